@@ -1,0 +1,1 @@
+"""The labelled text that the project wrote itself; docs/training.md gives the row formats."""
