@@ -1,0 +1,47 @@
+"""The evaluate stage: teachers, student and int8 student side by side, into the bundle's model card."""
+
+from pathlib import Path
+
+from chalknote.annotator import Annotator
+from chalknote.model import Model
+from chalknote_distill.card import write_card
+from chalknote_distill.export import BUNDLE
+from chalknote_distill.pipelines import averaged, calibrated, pipeline, precomputed
+from chalknote_distill.run import Run
+from chalknote_distill.scoring import Answer, answer
+from chalknote_distill.student import student_stage
+from chalknote_distill.thresholds import tune
+
+
+def stage_model(run: Run, stage: str) -> Model:
+    """A trained network, calibrated, ready to score any evaluation row."""
+    return precomputed(run, calibrated(run, stage, "all"), [*run.corpus.calibration, *run.corpus.test])
+
+
+def tuned_answers(run: Run, model: Model) -> list[Answer]:
+    tuned = pipeline(run, model)
+    tune(tuned, run.corpus.calibration)
+    return [answer(tuned, row) for row in run.corpus.test]
+
+
+def evaluate(run: Run) -> Path:
+    """Write the model card and return its path."""
+    bundle = run.finished("export", "export") / BUNDLE
+    stages = {f"Teacher {teacher.name}": f"teacher-{teacher.name}" for teacher in run.recipe.teachers}
+    stages |= {"Student, no teacher": student_stage(run, taught=False), "Student": student_stage(run)}
+    stages = {name: stage for name, stage in stages.items() if run.has(stage)}
+    models: dict[str, Model] = {}
+    ensemble = run.recipe.ensemble
+    for name, stage in stages.items():
+        if name.startswith("Student") and len(ensemble) > 1 and "Ensemble" not in models:
+            members = [models[f"Teacher {teacher.name}"] for teacher in ensemble]
+            models["Ensemble"] = averaged(members, [teacher.weight for teacher in ensemble])
+        models[name] = stage_model(run, stage)
+    shipped = Annotator(bundle)
+    return write_card(
+        run,
+        bundle,
+        stages,
+        compared={name: tuned_answers(run, model) for name, model in models.items()},
+        shipped=[answer(shipped, row) for row in run.corpus.test],
+    )

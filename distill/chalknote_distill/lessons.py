@@ -1,0 +1,92 @@
+"""What the student trains on: each row's labels, blended with what the teachers made of it."""
+
+from dataclasses import dataclass, replace
+from random import Random
+
+import numpy as np
+
+from chalknote.model import Array
+from chalknote_distill.noise import Noiser
+from chalknote_distill.recombine import Recombiner
+from chalknote_distill.rows import Row
+from chalknote_distill.run import Run
+from chalknote_distill.soft_labels import Ids, Soft, ensemble_outputs
+from chalknote_distill.targets import HEADS, OUTPUTS, Example
+from chalknote_distill.teacher import labelled
+
+_TAGS = slice(HEADS["idea"].start, OUTPUTS)
+# Recombined rows are many and alike, so each pass draws a different part of them.
+_RECOMBINED_PER_PASS = 0.5
+
+
+def transfer_rows(run: Run) -> list[Row]:
+    """The corpus, and the unlabelled rows recombined from it."""
+    rows, recipe = run.corpus.train, run.recipe
+    recombiner = Recombiner(rows, Noiser(rows, recipe.noise), recipe.seed)
+    return [*rows, *recombiner.rows(recipe.student.recombined)]
+
+
+def transfer_ids(run: Run, rows: list[Row]) -> list[Ids]:
+    return [tuple(run.encoder(row).ids) for row in rows]
+
+
+def _blend(hard: Array, weight: Array, soft: Array, trust: Array, share: float) -> tuple[Array, Array]:
+    """Cross-entropy is linear in its target, so one mixed target does the work of two losses."""
+    soft_share = np.where(weight > 0, share, 1.0).astype(np.float32) * (trust > 0)
+    return hard + soft_share * (soft - hard), np.where(weight > 0, weight, trust)
+
+
+@dataclass
+class Lessons:
+    run: Run
+    rows: list[Row]
+    #: Empty for a student trained with no teacher.
+    soft: dict[Ids, Soft]
+
+    def __post_init__(self) -> None:
+        self.examples = [self.run.encoder(row) for row in self.rows]
+        self._noiser = Noiser(self.run.corpus.train, self.run.recipe.noise)
+
+    @classmethod
+    def of(cls, run: Run, *, taught: bool) -> "Lessons":
+        if not taught:
+            return cls(run, labelled(run.corpus.train), {})
+        rows = transfer_rows(run)
+        return cls(run, rows, ensemble_outputs(run, transfer_ids(run, rows)))
+
+    def _taught(self, row: Row, example: Example, clean: Example) -> Example:
+        """A noisy copy keeps the teachers' verdicts on the clean text, but not their outputs for each token."""
+        soft, share = self.soft[tuple(clean.ids)], self.run.recipe.student.soft_share
+        unlabelled = not clean.weight.any()
+        # A teacher's word counts only on the heads that it was trained to answer for such a text.
+        trust = (example.weight > 0).astype(np.float32)
+        if row.is_question:
+            trust[_TAGS] = 1
+        if unlabelled:
+            trust[HEADS["kind"]] = trust[HEADS["care"]] = 1
+            trust[HEADS["facets"]] = max(0.1, float(soft.text[0]))
+        if not np.array_equal(example.target[HEADS["kind"]], clean.target[HEADS["kind"]]):
+            trust[HEADS["kind"]] = 0
+        target, weight = _blend(example.target, example.weight, soft.text.astype(np.float32), trust, share)
+        if example.ids != clean.ids:
+            return replace(example, target=target, weight=weight)
+        token_trust = example.evidence_weight.copy()
+        if unlabelled:
+            token_trust[1:-1] = soft.text[0]
+        evidence = _blend(
+            example.evidence, example.evidence_weight, soft.evidence.astype(np.float32), token_trust, share
+        )
+        return Example(example.ids, target, weight, *evidence, soft.hidden)
+
+    def epoch(self, random: Random) -> list[Example]:
+        examples = []
+        for row, clean in zip(self.rows, self.examples, strict=True):
+            if row.source != "recombined":
+                noisy = self._noiser(row, random)
+            elif random.random() < _RECOMBINED_PER_PASS:
+                noisy = row
+            else:
+                continue
+            example = clean if noisy is row else self.run.encoder(noisy)
+            examples.append(self._taught(row, example, clean) if self.soft else example)
+        return examples

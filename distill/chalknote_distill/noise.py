@@ -1,0 +1,106 @@
+"""Changes to a row that keep its labels true: typos, background sentences, a stem without its choices."""
+
+import re
+from collections.abc import Sequence
+from random import Random
+
+from msgspec.structs import replace
+
+from chalknote.results import Span
+from chalknote_distill.recipe import Noise
+from chalknote_distill.rows import Row
+
+BACKGROUND_SOURCE = "written-other-background"
+FOLLOW_UP_SOURCE = "written-goals-follow-ups"
+
+_KEY_ROWS = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
+_SOUNDS = [
+    tuple(pair.split(">"))
+    for pair in "ight>ite tion>shun ph>f ck>k ee>ea ea>ee ie>ei ei>ie ou>ow wh>w th>f c>k c>s s>z er>a er>ur "
+    "ing>in ll>l tt>t ss>s y>ey y>ie ai>ay oo>u ed>d le>el a>e e>i i>e o>u u>o wr>r kn>n ay>ey".split()
+]
+
+
+def _misspell(word: str, random: Random) -> str:
+    at = random.randrange(1, len(word))
+    sounds = [(right, wrong) for right, wrong in _SOUNDS if right in word]
+    slip = random.random()
+    if slip < 0.4 and sounds:
+        right, wrong = random.choice(sounds)
+        return word.replace(right, wrong, 1)
+    if slip < 0.65:
+        return word[:at] + word[at + 1 :]
+    if slip < 0.8:
+        return word[: at - 1] + word[at] + word[at - 1] + word[at + 1 :]
+    if slip < 0.9:
+        return word[:at] + word[at] + word[at:]
+    keys = next(row for row in _KEY_ROWS if word[at].lower() in row)
+    key = keys.index(word[at].lower())
+    return word[:at] + random.choice(keys[max(0, key - 1) : key + 2]) + word[at + 1 :]
+
+
+def splice(row: Row, start: int, end: int, new: str) -> Row:
+    """Replace part of the text, moving the spans with their words."""
+    shift = len(new) - (end - start)
+    spans: list[Span] = [
+        {
+            "role": span["role"],
+            "start": span["start"] + shift if span["start"] >= end else min(span["start"], start),
+            "end": max(span["end"], end) + shift if span["end"] > start else span["end"],
+        }
+        for span in row.spans or []
+    ]
+    return replace(row, text=row.text[:start] + new + row.text[end:], spans=row.spans and spans)
+
+
+def with_typos(row: Row, random: Random) -> Row:
+    rate = 0.06 if row.is_question else random.choice((0.08, 0.2, 0.4))
+    unpunctuated = random.random() < 0.4
+    for found in reversed(list(re.finditer(r"[A-Za-z]{3,}|['’]|[.,?!](?= |$)", row.text))):
+        if len(found[0]) == 1:
+            if unpunctuated and len(row.text) > 1:
+                row = splice(row, *found.span(), "")
+        elif random.random() < rate:
+            row = splice(row, *found.span(), _misspell(found[0], random))
+    return row
+
+
+class Noiser:
+    def __init__(self, rows: Sequence[Row], settings: Noise) -> None:
+        self._settings = settings
+        self._background = [row.text for row in rows if row.source == BACKGROUND_SOURCE]
+        self._other = [row.text for row in rows if row.kind == "other" and not row.care]
+
+    def among_sentences(self, row: Row, random: Random, most: int = 5) -> Row:
+        """Set a row among sentences that state no aim, as a window of a long text would find it."""
+        pool = self._background if self._background and random.random() < 0.75 else self._other
+        if not pool:
+            return row
+        count = random.randint(1, most)
+        sentences = (
+            random.choices(pool, k=1) * count if random.random() < 0.15 else random.choices(pool, k=count)
+        )
+        room = 64 - len(row.text.split())
+        while sentences and sum(len(sentence.split()) for sentence in sentences) > room:
+            sentences.pop()
+        cut = random.randint(0, len(sentences))
+        before, after = "".join(s + " " for s in sentences[:cut]), "".join(" " + s for s in sentences[cut:])
+        stop = "." if after and row.text[-1].isalnum() and random.random() < 0.7 else ""
+        row = splice(splice(row, len(row.text), len(row.text), stop + after), 0, 0, before)
+        # Far into a long goal, a sentence that only adds its deadline or measure must still read as a goal.
+        return replace(row, kind="goal") if row.source == FOLLOW_UP_SOURCE else row
+
+    def __call__(self, row: Row, random: Random) -> Row:
+        if row.choices and random.random() < self._settings.stem_only:
+            row = stem_only(row)
+        if row.source == FOLLOW_UP_SOURCE and random.random() < 0.6:
+            row = self.among_sentences(row, random)
+        elif row.kind in ("goal", "other") and random.random() < self._settings.background:
+            row = self.among_sentences(row, random)
+        return with_typos(row, random) if random.random() < self._settings.typos else row
+
+
+def stem_only(row: Row) -> Row:
+    """A question as it is first typed. A stem that needs its choices to read as a question teaches no kind."""
+    asks = "?" in row.text or "__" in row.text
+    return replace(row, choices=[], kind=row.kind if asks else None)

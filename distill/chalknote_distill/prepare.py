@@ -1,0 +1,30 @@
+"""The corpus stage: fix the run's rows and its vocabulary."""
+
+from pathlib import Path
+
+import msgspec
+
+from chalknote.bundle import TOKENIZER
+from chalknote_distill.corpus import Corpus
+from chalknote_distill.run import Run
+from chalknote_distill.training import accelerator
+from chalknote_distill.vocabulary import prune_vocabulary
+
+
+def prepare(run: Run, corpus: Corpus) -> None:
+    student = run.recipe.student
+
+    @accelerator().on_main_process
+    def write_corpus(folder: Path) -> None:
+        (folder / "corpus.json").write_bytes(msgspec.json.encode(corpus))
+
+    @accelerator().on_main_process
+    def write_vocabulary(folder: Path) -> None:
+        texts = [" ".join([row.text, *row.choices]) for row in corpus.train]
+        prune_vocabulary(student.encoder, texts, student.vocabulary).save(
+            str(folder / TOKENIZER), pretty=False
+        )
+
+    run.stage("corpus", corpus, write_corpus)
+    # More rows leave the vocabulary as it is, so that a new student can learn from the teachers already trained.
+    run.stage("vocabulary", (student.encoder, student.vocabulary), write_vocabulary)

@@ -1,0 +1,109 @@
+"""A recipe: every setting of a run, read from TOML."""
+
+from pathlib import Path
+from typing import Annotated, TypeVar
+
+import msgspec
+from msgspec import Meta, Struct
+
+from chalknote.errors import ChalknoteError
+
+RECIPES = Path(__file__).with_name("recipes")
+
+Count = Annotated[int, Meta(gt=0)]
+Positive = Annotated[float, Meta(gt=0)]
+Share = Annotated[float, Meta(ge=0, le=1)]
+
+
+class Settings(Struct, kw_only=True, frozen=True, forbid_unknown_fields=True):
+    """A table of a recipe. A misspelt key is an error, not a silent default."""
+
+
+class Schedule(Settings, kw_only=True, frozen=True):
+    #: Passes over the rows. A fraction reads that share of them.
+    epochs: Positive
+    learning_rate: Positive
+    #: For what starts from nothing, such as the heads.
+    head_learning_rate: Positive = 1e-3
+    #: Tokens in a batch, padding included.
+    batch_tokens: Count = 1024
+    warmup: Share = 0.06
+    #: The share of the learning rate that is left at the last step.
+    final_rate: Share = 0.0
+    weight_decay: Share = 0.01
+
+
+class Noise(Settings, kw_only=True, frozen=True):
+    """The chance of each change to a row, drawn afresh on every pass."""
+
+    typos: Share = 0.2
+    background: Share = 0.08
+    stem_only: Share = 0.25
+
+
+class Teacher(Schedule, kw_only=True, frozen=True):
+    name: Annotated[str, Meta(pattern=r"^[\w-]+$")]
+    #: A BERT-family encoder with an uncased WordPiece vocabulary: a hub name or a folder.
+    encoder: str
+    #: Lowest layers left as they are, with the embeddings. They then need no backward pass.
+    frozen_layers: Annotated[int, Meta(ge=0)] = 0
+    dropout: Share = 0.0
+    #: Its say in the ensemble. At 0 it is trained and reported, but teaches nothing.
+    weight: Annotated[float, Meta(ge=0)] = 1.0
+
+
+class Round(Schedule, kw_only=True, frozen=True):
+    """Prune each layer to this shape, then train."""
+
+    heads: Count
+    feed_forward: Count
+
+
+class Student(Settings, kw_only=True, frozen=True):
+    #: A BERT encoder. Its vocabulary, pruned, is the run's.
+    encoder: str
+    vocabulary: Count
+    rounds: Annotated[list[Round], Meta(min_length=1)]
+    #: Which of the encoder's layers to keep. All, if left out.
+    layers: list[int] | None = None
+    dropout: Share = 0.0
+    #: Unlabelled texts to make by recombining and misspelling goals and other text.
+    recombined: Annotated[int, Meta(ge=0)] = 0
+    #: The teachers' share of a target, where a row has a label too.
+    soft_share: Share = 0.5
+    hidden_weight: Annotated[float, Meta(ge=0)] = 1.0
+
+
+class Export(Settings, kw_only=True, frozen=True):
+    #: The most that int8 may differ from float: the share of decisions that change.
+    drift_limit: Share = 0.02
+
+
+class Recipe(Settings, kw_only=True, frozen=True):
+    name: str
+    teachers: Annotated[list[Teacher], Meta(min_length=1)]
+    student: Student
+    seed: int = 0
+    window: Annotated[int, Meta(ge=8)] = 96
+    noise: Noise = Noise()
+    export: Export = Export()
+
+    def __post_init__(self) -> None:
+        if len({teacher.name for teacher in self.teachers}) < len(self.teachers):
+            raise ValueError("Each teacher needs a name of its own")
+        if not self.ensemble:
+            raise ValueError("At least one teacher needs a weight above 0")
+
+    @property
+    def ensemble(self) -> list[Teacher]:
+        return [teacher for teacher in self.teachers if teacher.weight]
+
+
+AnySettings = TypeVar("AnySettings", bound=Settings)
+
+
+def read_recipe(path: Path, kind: type[AnySettings]) -> AnySettings:
+    try:
+        return msgspec.toml.decode(path.read_text(encoding="utf-8-sig"), type=kind)
+    except (OSError, UnicodeDecodeError, msgspec.DecodeError) as error:
+        raise ChalknoteError(f"{path}: {error}") from error

@@ -1,0 +1,96 @@
+"""The teachers' outputs on the student's texts, cached so that no text is read twice."""
+
+from collections.abc import Sequence
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from chalknote_distill.inference import each_logits
+from chalknote_distill.losses import probabilities
+from chalknote_distill.network import HIDDEN_WIDTH, Network
+from chalknote_distill.recipe import Teacher
+from chalknote_distill.run import Run
+from chalknote_distill.training import accelerator
+
+Ids = tuple[int, ...]
+_SHARD_TEXTS = 4000
+_BASIS_TEXTS = 600
+
+
+class Soft(NamedTuple):
+    text: NDArray[np.float16]
+    evidence: NDArray[np.float16]
+    hidden: NDArray[np.float16]
+
+
+def _save(value: object, path: Path) -> None:
+    torch.save(value, path.with_suffix(".tmp"))
+    path.with_suffix(".tmp").replace(path)
+
+
+def _compression(network: Network, sequences: Sequence[Ids], path: Path) -> tuple[Tensor, Tensor]:
+    """The mean and leading principal axes of the token states, scaled to unit variance overall."""
+    if not path.exists():
+        sample = sequences[:: max(1, len(sequences) // _BASIS_TEXTS)]
+        states = torch.cat([logits.states[0] for _, logits in each_logits(network, sample)])
+        mean = states.mean(0)
+        axes = torch.linalg.eigh(states.T.cov()).eigenvectors.flip(1)[:, :HIDDEN_WIDTH]
+        axes = torch.nn.functional.pad(axes, (0, HIDDEN_WIDTH - axes.shape[1]))
+        _save((mean, axes / ((states - mean) @ axes).std()), path)
+    mean, axes = torch.load(path)
+    return mean, axes
+
+
+def _read_cache(folder: Path) -> dict[Ids, Soft]:
+    cache: dict[Ids, Soft] = {}
+    for path in folder.glob("shard-*.pt"):
+        keys, text, evidence, hidden = torch.load(path)
+        cuts = np.cumsum([len(ids) for ids in keys])[:-1]
+        parts = (text.numpy(), np.split(evidence.numpy(), cuts), np.split(hidden.numpy(), cuts))
+        cache.update(zip(keys, map(Soft, *parts), strict=True))
+    return cache
+
+
+def _fill_cache(teacher_folder: Path, sequences: Sequence[Ids]) -> None:
+    folder = teacher_folder / "soft"
+    folder.mkdir(exist_ok=True)
+    missing = sorted(set(sequences) - _read_cache(folder).keys())
+    if not missing:
+        return
+    network = Network.load(teacher_folder)
+    mean, axes = _compression(network, missing, folder / "axes.pt")
+    outputs = (
+        (missing[i], probabilities(out.text), out.evidence[0].sigmoid(), (out.states[0] - mean) @ axes)
+        for i, out in each_logits(network, missing)
+    )
+    while shard := list(islice(outputs, _SHARD_TEXTS)):
+        keys, *parts = zip(*shard, strict=True)
+        number = len(list(folder.glob("shard-*.pt")))
+        _save((keys, *(torch.cat(part).half() for part in parts)), folder / f"shard-{number}.pt")
+
+
+def teacher_outputs(run: Run, teacher: Teacher, sequences: Sequence[Ids]) -> dict[Ids, Soft]:
+    folder = run.finished(f"teacher-{teacher.name}", "teacher")
+    accelerator().on_main_process(partial(_fill_cache, folder, sequences))()
+    accelerator().wait_for_everyone()
+    return _read_cache(folder / "soft")
+
+
+def ensemble_outputs(run: Run, sequences: Sequence[Ids]) -> dict[Ids, Soft]:
+    """The teachers' weighted mean. Hidden states can't be averaged across encoders: they are the first's."""
+    caches = [teacher_outputs(run, teacher, sequences) for teacher in run.recipe.ensemble]
+    weights = [teacher.weight for teacher in run.recipe.ensemble]
+    return {
+        ids: Soft(
+            np.average([cache[ids].text for cache in caches], 0, weights).astype(np.float16),
+            np.average([cache[ids].evidence for cache in caches], 0, weights).astype(np.float16),
+            caches[0][ids].hidden,
+        )
+        for ids in sequences
+    }
