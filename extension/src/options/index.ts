@@ -1,0 +1,5 @@
+import { setUpConnection } from "./connection";
+import { setUpSites } from "./sites";
+
+setUpSites();
+setUpConnection();
