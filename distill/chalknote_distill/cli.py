@@ -61,7 +61,7 @@ def _corpus(run: "Run", data: tuple[Path, ...]) -> None:
     rows = read_corpus(data)
     prepare(run, rows)
     click.echo(
-        f"{len(rows.train):,} training rows, {len(rows.calibration):,} to calibrate on, {len(rows.test):,} to report."
+        f"Rows: {len(rows.train):,} to train, {len(rows.calibration):,} to tune, {len(rows.test):,} to report"
     )
 
 

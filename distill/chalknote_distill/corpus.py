@@ -62,12 +62,12 @@ def _evaluation_rows(roots: Sequence[Path]) -> Iterator[tuple[str, Row]]:
             yield place, parse_row(fields, place, labelled=True)
 
 
-def read_corpus(data: Sequence[Path] = (), own: Path = OWN_CORPUS) -> Corpus:
+def read_corpus(data: Sequence[Path] = ()) -> Corpus:
     """Read the project's corpus and each outside folder. A text that comes twice is kept once."""
     for root in data:
         if not any((root / folder).is_dir() for folder in FOLDERS):
             raise CorpusError(f"{root} has none of the folders {', '.join(FOLDERS)}.")
-    roots = [own, *data]
+    roots = [OWN_CORPUS, *data]
     held_out = {fingerprint(row): (place, row) for place, row in _evaluation_rows(roots)}
     train: dict[str, Row] = {}
     for place, row in _training_rows(roots):

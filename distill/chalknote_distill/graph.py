@@ -85,7 +85,7 @@ def export_float(network: Network, longest: int, path: Path) -> None:
 
 
 def quantize(source: Path) -> Path:
-    """Quantize the embeddings and the layers. The heads are small, and stay float so that they can be adapted."""
+    """Quantize the embeddings and the layers. The heads stay float, so that they can be adapted."""
     config = QuantizationConfig(
         is_static=False,
         format=QuantFormat.QOperator,

@@ -15,7 +15,7 @@ _BATCH_TOKENS = 2048
 def each_logits(
     network: Network, sequences: Sequence[Sequence[int]], *, exact: bool = False
 ) -> Iterator[tuple[int, Logits]]:
-    """Each sequence's index and unpadded logits, shortest first. Unless ``exact``, in the training precision."""
+    """Each sequence's index and unpadded logits, shortest first. ``exact`` rules out bfloat16."""
     device = accelerator().device
     network.to(device).eval()
     batches = length_batches([len(ids) for ids in sequences], _BATCH_TOKENS)

@@ -55,7 +55,7 @@ class Lessons:
         return cls(run, rows, ensemble_outputs(run, transfer_ids(run, rows)))
 
     def _taught(self, row: Row, example: Example, clean: Example) -> Example:
-        """A noisy copy keeps the teachers' verdicts on the clean text, but not their outputs for each token."""
+        """A noisy copy keeps the teachers' verdicts on the clean text, but not those on each token."""
         soft, share = self.soft[tuple(clean.ids)], self.run.recipe.student.soft_share
         unlabelled = not clean.weight.any()
         # A teacher's word counts only on the heads that it was trained to answer for such a text.

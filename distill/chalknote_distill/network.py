@@ -55,7 +55,7 @@ class Heads(nn.Module):
         else:
             embedding = (states * mask[..., None]).sum(1) / mask.sum(1, keepdim=True)
             attention = attention.masked_fill(~mask[..., None], -1e4)
-        # A facet can hang on two words in sixty, which a mean would drown: each also attends to its own words.
+        # A facet can hang on two words in sixty, which a mean would drown: each attends to its own too.
         attended = (attention.softmax(1) * votes).sum(1)
         before, own, after = self.text(embedding).split(
             [_ATTENDING.start, self._attending, OUTPUTS - _ATTENDING.stop], dim=-1

@@ -13,6 +13,7 @@ from chalknote_distill.rows import Row
 BACKGROUND_SOURCE = "written-other-background"
 FOLLOW_UP_SOURCE = "written-goals-follow-ups"
 
+_FOLLOW_UP_BACKGROUND = 0.7
 _KEY_ROWS = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
 _SOUNDS = [
     tuple(pair.split(">"))
@@ -93,14 +94,13 @@ class Noiser:
     def __call__(self, row: Row, random: Random) -> Row:
         if row.choices and random.random() < self._settings.stem_only:
             row = stem_only(row)
-        if row.source == FOLLOW_UP_SOURCE and random.random() < 0.6:
-            row = self.among_sentences(row, random)
-        elif row.kind in ("goal", "other") and random.random() < self._settings.background:
+        background = self._settings.background if row.kind in ("goal", "other") else 0
+        if random.random() < (_FOLLOW_UP_BACKGROUND if row.source == FOLLOW_UP_SOURCE else background):
             row = self.among_sentences(row, random)
         return with_typos(row, random) if random.random() < self._settings.typos else row
 
 
 def stem_only(row: Row) -> Row:
-    """A question as it is first typed. A stem that needs its choices to read as a question teaches no kind."""
+    """A question as it is first typed. A stem that asks nothing by itself teaches no kind."""
     asks = "?" in row.text or "__" in row.text
     return replace(row, choices=[], kind=row.kind if asks else None)

@@ -26,5 +26,5 @@ def prepare(run: Run, corpus: Corpus) -> None:
         )
 
     run.stage("corpus", corpus, write_corpus)
-    # More rows leave the vocabulary as it is, so that a new student can learn from the teachers already trained.
+    # More rows leave the vocabulary as it is, so that teachers already trained can still teach.
     run.stage("vocabulary", (student.encoder, student.vocabulary), write_vocabulary)

@@ -8,8 +8,8 @@ from chalknote_distill.noise import FOLLOW_UP_SOURCE, Noiser, splice, with_typos
 from chalknote_distill.rows import Row
 
 _LEAD_INS = (
-    "my goal is to ", "i want to ", "i will ", "i would like to ", "i plan to ", "i hope to ", "i am going to ",
-    "i need to ", "i wanna ", "i'm going to ", "i'd like to ", "we will ", "students will ",
+    "my goal is to ", "i want to ", "i will ", "i would like to ", "i plan to ", "i hope to ",
+    "i am going to ", "i need to ", "i wanna ", "i'm going to ", "i'd like to ", "we will ", "students will ",
 )  # fmt: skip
 
 
