@@ -9,6 +9,7 @@ from flask import Flask, Response, request
 from werkzeug.exceptions import BadRequest, RequestEntityTooLarge
 
 from chalknote.annotator import Annotator
+from chalknote.batch.routes import file_routes
 from chalknote.errors import InputError
 from chalknote.guards import install_guards
 from chalknote.pairing import prove
@@ -23,7 +24,9 @@ def _json_body() -> dict[str, Any]:
     except (BadRequest, RecursionError):
         raise InputError("bad_json", "The body is not valid JSON.") from None
     except RequestEntityTooLarge:
-        raise InputError("too_long", f"The body is too long: the limit is {MAX_BODY_BYTES:,} bytes.") from None
+        raise InputError(
+            "too_long", f"The body is too long: the limit is {MAX_BODY_BYTES:,} bytes."
+        ) from None
     if not isinstance(body, dict):
         raise InputError("bad_json", 'The body must be a JSON object, such as {"text": "…"}.')
     return body
@@ -33,6 +36,7 @@ def create_app(annotator: Annotator, *, port: int, secret: str) -> Flask:
     app = Flask(__name__)
     app.config["MAX_CONTENT_LENGTH"] = MAX_BODY_BYTES
     install_guards(app)
+    app.register_blueprint(file_routes(annotator))
     identity = {
         "status": "ok",
         "version": version("chalknote"),

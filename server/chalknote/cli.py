@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from chalknote.annotator import Annotator
+from chalknote.batch.commands import goals, tag
 from chalknote.cli_support import Commands, model_option
 from chalknote.pairing import connection_code, user_secret
 from chalknote.plain_text import describe
@@ -15,7 +16,7 @@ from chalknote.results import MODES, Mode
 port_option = click.option("--port", type=click.IntRange(1, 65535), default=8737, show_default=True)
 
 
-@click.group(cls=Commands)
+@click.group(cls=Commands, commands=[goals, tag])
 @click.version_option(package_name="chalknote")
 def main() -> None:
     """Offline feedback on goals and science questions."""
@@ -49,7 +50,9 @@ def serve(port: int, model: Path | None, no_open: bool) -> None:
         app = create_app(Annotator(model), port=port, secret=user_secret())
         address = f"http://{serving.HOST}:{port}/"
         click.echo(f"Chalknote is ready at {address} (Ctrl+C stops it).")
-        click.echo(f"To connect the extension, paste into its options the code from: chalknote code --port {port}")
+        click.echo(
+            f"To connect the extension, paste into its options the code from: chalknote code --port {port}"
+        )
         if not no_open:
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
         serving.serve(app, listener)

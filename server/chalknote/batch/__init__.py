@@ -1,0 +1,1 @@
+"""A whole file of goals or questions: judging its items, and what is given back."""

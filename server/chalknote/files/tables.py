@@ -1,0 +1,160 @@
+"""A table's rows as goals or questions."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from chalknote.errors import InputError
+from chalknote.files.cells import cell_text
+from chalknote.files.documents import (
+    Cell,
+    ChoiceNeeded,
+    Document,
+    Format,
+    Item,
+    Selection,
+    Sheet,
+    Subject,
+    damaged,
+)
+from chalknote.files.headings import Columns, find_header
+from chalknote.files.markup import plain_words
+from chalknote.files.patterns import INSTRUCTION
+
+_RULE = re.compile(r"[-=]{3,}")
+# Narrower than in a bank's HTML: a cell is text, and a question about code may hold a tag.
+_HTML = re.compile(r"</(?:p|div|span|b|i|strong|em|sub|sup)>|<br ?/?>|<img\s", re.IGNORECASE)
+_CHOICE_BREAK = re.compile(r"[\n|]")
+
+
+def _texts(row: list[Cell], columns: Sequence[int]) -> list[str]:
+    return [text for at in columns if at < len(row) and (text := cell_text(row[at]).strip())]
+
+
+def _choice_columns(columns: Columns) -> list[int]:
+    lettered = [at for at, heading in enumerate(columns.headings) if re.fullmatch("[A-Ha-h]", heading)]
+    if columns.having("wrong"):  # Then the right answer is written out, not pointed to by its number.
+        return columns.having("right", "wrong")
+    return columns.having("choice") or (lettered if len(lettered) > 1 else [])
+
+
+def _choices(row: list[Cell], columns: list[int]) -> list[str]:
+    if len(columns) != 1 or columns[0] >= len(row):
+        return _texts(row, columns)
+    cell = row[columns[0]]
+    parts: list[Cell] = [*(cell if isinstance(cell, list) else _CHOICE_BREAK.split(cell_text(cell)))]
+    return _texts(parts, range(len(parts)))
+
+
+def _without_html(item: Item) -> Item:
+    if _HTML.search(item.text):
+        item.text, picture = plain_words(item.text)
+        item.picture |= picture
+    item.choices = [plain_words(choice).text if _HTML.search(choice) else choice for choice in item.choices]
+    return item
+
+
+def _row_items(sheet: Sheet, columns: Columns, chosen: list[int], subject: Subject) -> Iterator[Item]:
+    asks = subject == "question"
+    choices = _choice_columns(columns) if asks else []
+    names = [] if asks else columns.having("name") or columns.having("email")[:1]
+    if not asks and sheet.header is None and columns.width == 2 and chosen == [1]:
+        names = [0]
+    groups = [] if asks else columns.having("group")[:1]
+    ids, pictures = columns.having("id")[:1], columns.having("picture") if asks else []
+    header = [] if sheet.header is None else sheet.rows[sheet.header]
+    everything = range(columns.width)
+
+    for index in range(columns.start, len(sheet.rows)):
+        row = sheet.rows[index]
+        item = Item(
+            " ".join(_texts(row, chosen)),
+            _choices(row, choices) if choices else (),
+            id="".join(_texts(row, ids)),
+            name=" ".join(_texts(row, names)),
+            group="".join(_texts(row, groups)),
+            picture=bool(_texts(row, pictures)),
+        )
+        if row == header or (asks and INSTRUCTION.match(item.text)) or _RULE.fullmatch(item.text + item.name):
+            continue
+        if not (item.text or item.choices or item.name or item.picture):
+            # A template numbers its rows, and sets their time limits, before anyone fills them in.
+            filled = _texts(row, everything)
+            unfilled = not item.id.strip("0123456789.") if choices else names and filled == [item.id]
+            if unfilled or not filled:
+                continue
+        sheet.item_rows.append(index)
+        yield _without_html(item) if asks else item
+
+
+def _mend_rows(sheet: Sheet, delimiter: str) -> None:
+    """Typed by hand, a CSV file has separators inside cells that no quotation marks protect."""
+    if sheet.header is None:
+        return
+    width = len(sheet.rows[sheet.header])
+    for index, row in enumerate(sheet.rows):
+        if index > sheet.header and _texts(row, range(width, len(row))):
+            if width > 1:
+                problem = (
+                    f"it has more cells than headings. Put text that holds “{delimiter}” in quotation marks"
+                )
+                raise damaged(f"row {index + 1}", problem)
+            row[:] = [delimiter.join(map(cell_text, row))]
+
+
+def _usable(sheets: list[Sheet], selection: Selection) -> list[Sheet]:
+    by_name = {sheet.name.casefold(): sheet for sheet in sheets}
+    wanted = {name.casefold() for name in selection.sheets}
+    if not wanted <= set(by_name):
+        names = ", ".join(f"“{sheet.name}”" for sheet in sheets if sheet.name) or "none"
+        raise InputError("bad_sheet", f"No sheet has that name. The file’s sheets: {names}.")
+    sheets = [sheet for name, sheet in by_name.items() if name in (wanted or by_name)]
+    if filled := [sheet for sheet in sheets if any(_texts(row, range(len(row))) for row in sheet.rows)]:
+        return filled
+    raise InputError("empty", "The file is empty.")
+
+
+def _fits(columns: Columns, subject: Subject, named: Sequence[str]) -> bool:
+    if not named:
+        return bool(columns.by_heading(subject) or (subject == "question" and columns.asked_in_header()))
+    try:
+        return bool([columns.named(name) for name in named])
+    except InputError:
+        return False
+
+
+def read_tables(format: Format, sheets: list[Sheet], selection: Selection, delimiter: str = ",") -> Document:
+    """Read each sheet that has the right headings, as for a workbook with a sheet for each class."""
+    sheets = _usable(sheets, selection)
+    for sheet in sheets:
+        if sheet.header is None:
+            sheet.header = find_header(sheet.rows, selection.columns)
+        if format == "delimited":
+            _mend_rows(sheet, delimiter)
+    tables = [(sheet, Columns(sheet)) for sheet in sheets]
+    subject = selection.subject or next(filter(None, (columns.subject() for _, columns in tables)), None)
+    if subject is None:
+        raise ChoiceNeeded("Does this file hold a class’s goals, or questions?")
+    fitting = [table for table in tables if _fits(table[1], subject, selection.columns)]
+    fitting = fitting or [max(tables, key=lambda table: len(table[0].rows))]
+    document = Document(format, subject, [], delimiter=delimiter, columns=fitting[0][1].labels())
+
+    asked = fitting[0][1].asked_in_header() if subject == "question" and not selection.columns else []
+    if asked:
+        fitting = fitting[:1]
+        document.items = [_without_html(Item(text)) for text in asked]
+        document.notes.append("This is a results sheet: its headings were tagged, not pupils’ answers.")
+
+    for sheet, columns in [] if asked else fitting:
+        chosen = [columns.named(name) for name in selection.columns] or [columns.find(subject)]
+        document.chosen = document.chosen or [columns.label(column) for column in chosen]
+        items = list(_row_items(sheet, columns, chosen, subject))
+        if subject == "goal" and len(fitting) > 1:
+            for item in items:
+                item.group = item.group or sheet.name
+        document.items += items
+        document.sheets.append(sheet)
+
+    if len(tables) > 1:
+        read = ", ".join(f"“{sheet.name}”" for sheet, _ in fitting)
+        document.notes.append(f"Of the {len(tables)} sheets, these were read: {read}.")
+    return document

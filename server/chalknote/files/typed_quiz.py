@@ -1,0 +1,66 @@
+"""Aiken, and quizzes as people type them: numbered questions with lettered choices."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from chalknote.files.documents import Item, damaged
+from chalknote.files.patterns import ANSWER, LETTERED, NUMBERED
+
+_NEXT_CHOICE = re.compile(r"(?<=\s)(?=\(?[b-hB-H]\) )")
+
+
+def _letter(line: str) -> int | None:
+    """Which choice a line says that it is, from 0."""
+    found = LETTERED.match(line)
+    return ord(found[1].lower()[0]) - ord("a") if found else None
+
+
+def is_quiz(lines: Sequence[str]) -> bool:
+    return any(_letter(line) == 0 for line in lines) or _is_numbered(lines)
+
+
+def _is_numbered(lines: Sequence[str]) -> bool:
+    firsts = sum(_letter(line) == 0 for line in lines)
+    return sum(bool(NUMBERED.match(line)) for line in lines) >= (firsts or 2)
+
+
+def _one_choice_a_line(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
+    for number, line in enumerate(lines, 1):
+        for part in [line] if _letter(line) is None else _NEXT_CHOICE.split(line):
+            yield number, part.strip()
+
+
+def read_quiz(lines: Sequence[str], notes: list[str]) -> Iterator[Item]:
+    numbered = _is_numbered(lines)
+    stem: list[str] = []
+    choices: list[str] = []
+    begun = answered = after_gap = False
+
+    for number, line in _one_choice_a_line(lines):
+        letter = _letter(line)
+        starts = bool(NUMBERED.match(line)) and numbered
+        if not line:
+            after_gap = True
+            continue
+        if numbered and not begun and not starts:
+            notes.append(f"Line {number} stands above the first question, and was taken for a title.")
+        elif stem and ANSWER.match(line):
+            answered = True
+        elif stem and letter == len(choices) and not answered:
+            choices.append(LETTERED.sub("", line))
+        elif letter == 0 or (choices and letter is not None and letter < 8 and not (answered or after_gap)):
+            raise damaged(f"line {number}", "this choice is out of order, or has no question above it")
+        elif starts or not stem or answered or (after_gap and (bool(choices) or not numbered)):
+            if stem:
+                yield Item(" ".join(stem).strip(), choices)
+            stem, choices, begun, answered = [NUMBERED.sub("", line)], [], True, False
+        elif not choices:
+            stem.append(line)
+        elif numbered:
+            choices[-1] += " " + line
+        else:
+            yield Item(" ".join(stem), choices)
+            stem, choices = [line], []
+        after_gap = False
+    if stem:
+        yield Item(" ".join(stem).strip(), choices)
