@@ -7,7 +7,16 @@ export function inExtension(...parts: string[]): string {
   return join(fileURLToPath(new URL("..", import.meta.url)), ...parts);
 }
 
-const target = ["chrome116", "firefox140"];
+/** The bundle that ships, and the WebAssembly binary that runs it. */
+export const SHIPPED_MODEL = inExtension("..", "server", "chalknote", "model");
+export const ONNXRUNTIME = inExtension(
+  "node_modules",
+  "onnxruntime-web",
+  "dist",
+  "ort-wasm-simd-threaded.wasm",
+);
+
+const target = ["chrome120", "firefox140"];
 
 const inlineStyles: Plugin = {
   name: "inline-styles",

@@ -16,6 +16,12 @@ const common = {
   options_ui: { page: "options.html", open_in_tab: true },
   permissions: ["storage", "contextMenus"],
   host_permissions: ["http://127.0.0.1/*"],
+  content_security_policy: {
+    // The browser itself holds requests to the helper, and to https for a model that a policy names.
+    extension_pages:
+      "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self' 'unsafe-inline'; " +
+      "img-src 'self' data:; connect-src 'self' http://127.0.0.1:* https:",
+  },
   content_scripts: [
     {
       matches: ["http://*/*", "https://*/*", "file:///*"],
@@ -30,13 +36,17 @@ const common = {
 };
 
 const particular = {
-  chrome: { minimum_chrome_version: "116", background: { service_worker: "background.js" } },
+  chrome: {
+    minimum_chrome_version: "120",
+    background: { service_worker: "background.js" },
+    storage: { managed_schema: "policy.schema.json" },
+  },
   firefox: {
     background: { scripts: ["background.js"] },
     browser_specific_settings: {
       gecko: {
         id: "chalknote@chalknote",
-        strict_min_version: "140.0",
+        strict_min_version: "142.0",
         data_collection_permissions: { required: ["none"] },
       },
     },

@@ -17,8 +17,14 @@ export interface BackgroundCalls {
   /** How to read a field of the sender's page, or null where Chalknote is off and must not read it. */
   fieldMode(field: { key: string }): FieldMode | null;
   setFieldMode(field: { key: string; mode: FieldMode }): null;
+  /** Typing has begun, so a text to judge is on its way. */
+  warmUp(nothing: null): null;
   connect(connection: { code: string }): Status;
   status(nothing: null): Status;
+  /** Which model the built-in engine has. First fetches the one that a policy names, if it is missing. */
+  modelStatus(nothing: null): Status;
+  /** Turns the built-in engine to a shelved bundle if it runs, or with "" to the one that ships. */
+  useModel(model: { hash: string }): Status;
   /** The text that "Check with Chalknote" was chosen on. It is handed over once. */
   takeSelection(nothing: null): string;
 }

@@ -1,6 +1,7 @@
 /** What the extension remembers. None of it is text that someone typed into a page. */
 
 import type { Mode } from "./annotation";
+import { forbids, readPolicy } from "./policy";
 import type { FieldMode } from "./protocol";
 
 export const SETTINGS_FORMAT = 1;
@@ -13,6 +14,10 @@ export interface Settings {
   mode: Mode;
   /** The helper's connection code, or "" for none. */
   helper: string;
+  /** The hash of the model that the helper last served, or "" if it never has. */
+  helperModel: string;
+  /** The hash of the school's model for the built-in engine, or "" for the one that ships. */
+  model: string;
   /** The sites that are switched off, as `siteOf` names them. */
   sitesOff: string[];
   /** The choices made for single fields, oldest first. */
@@ -24,13 +29,20 @@ const DEFAULTS: Settings = {
   paused: false,
   mode: "auto",
   helper: "",
+  helperModel: "",
+  model: "",
   sitesOff: [],
   fields: [],
 };
 
-/** Each setting has its own storage key, so a release keeps those that it doesn't know. */
+/**
+ * The settings in force: a school's policy lies over the user's own.
+ * Each has its own storage key, so a release keeps those that it doesn't know.
+ */
 export async function readSettings(): Promise<Settings> {
-  return chrome.storage.local.get<Settings>(DEFAULTS);
+  const [own, policy] = await Promise.all([chrome.storage.local.get<Settings>(DEFAULTS), readPolicy()]);
+  const { mode = own.mode, helper = own.helper, modelHash: model = own.model } = policy;
+  return { ...own, mode, helper, model };
 }
 
 export async function updateSettings(changes: Partial<Settings>): Promise<void> {
@@ -51,7 +63,8 @@ export interface Access {
 
 /** Whether Chalknote may read a frame, given its address and its tab's. The pause is a separate matter. */
 export async function siteAccess(urls: readonly string[]): Promise<Access> {
-  const { sitesOff } = await readSettings();
+  const [{ sitesOff }, policy] = await Promise.all([readSettings(), readPolicy()]);
+  if (forbids(policy, urls)) return { on: false, locked: true };
   return { on: !urls.some((url) => sitesOff.includes(siteOf(url))), locked: false };
 }
 

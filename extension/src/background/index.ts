@@ -1,6 +1,8 @@
 import { type BackgroundCalls, serve } from "../protocol";
 import { readSettings, rememberField, siteAccess } from "../settings";
-import { annotate, connect, status } from "./engines";
+import { modelStatus, useModel } from "./built-in";
+import { fetchSchoolModel } from "./download";
+import { annotate, connect, status, warmUp } from "./engines";
 import { createMenus, onMenuClick, takeSelection } from "./menus";
 
 type Sender = chrome.runtime.MessageSender;
@@ -19,7 +21,11 @@ function ownPagesOnly<Body, Reply>(handle: (body: Body) => Reply): (body: Body, 
 
 async function mayRead(sender: Sender): Promise<boolean> {
   if (isOwnPage(sender)) return true;
-  const urls = [sender.tab?.url, sender.url].filter((url) => url !== undefined);
+  // An editor's blank frame has no address of its own, but has the origin of the frame that made it.
+  const origin = sender.url?.startsWith("http") ? undefined : sender.origin;
+  const urls = [sender.tab?.url, sender.url, origin].filter(
+    (url): url is string => url !== undefined && URL.canParse(url),
+  );
   const [{ paused }, { on }] = await Promise.all([readSettings(), siteAccess(urls)]);
   return on && !paused;
 }
@@ -38,6 +44,12 @@ serve<keyof BackgroundCalls>({
     await rememberField(key, mode);
     return null;
   },
+  async warmUp() {
+    await warmUp();
+    return null;
+  },
+  modelStatus: ownPagesOnly(modelStatus),
+  useModel: ownPagesOnly(({ hash }) => useModel(hash)),
   connect: ownPagesOnly(({ code }) => connect(code)),
   status: ownPagesOnly(status),
   takeSelection: ownPagesOnly(takeSelection),
@@ -45,7 +57,11 @@ serve<keyof BackgroundCalls>({
 
 chrome.contextMenus.onClicked.addListener(onMenuClick);
 
+chrome.runtime.onStartup.addListener(() => void fetchSchoolModel());
+chrome.storage.managed.onChanged?.addListener(() => void fetchSchoolModel());
+
 chrome.runtime.onInstalled.addListener(async ({ reason }) => {
+  void fetchSchoolModel();
   await createMenus();
   // A school's install reaches a pupil in the middle of something else, and again on each shared laptop.
   const { installType } = await chrome.management.getSelf();

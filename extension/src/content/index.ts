@@ -38,6 +38,10 @@ async function attend(current: Visit, field: Field): Promise<void> {
   signal.addEventListener("abort", () => chrome.storage?.onChanged.removeListener(onSettings));
   if (mode === null) return;
 
+  // The model loads while the first words are typed, and not for a field that merely has the focus.
+  const warmUp = () => mode !== "off" && ask("warmUp", null).catch(() => null);
+  field.element.addEventListener("beforeinput", warmUp, { capture: true, once: true, signal });
+
   current.session = new Session({
     field,
     signal,

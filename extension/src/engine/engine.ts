@@ -25,11 +25,16 @@ export class Refusal extends Error {
 
 export class Unavailable extends Refusal {}
 
+/** Any error but a refusal is a fault, and is thrown on. */
+export function refusalAnswer(error: unknown): Answer {
+  if (error instanceof Refusal) return { error: { code: error.code, message: error.message } };
+  throw error;
+}
+
 export async function answerFrom(engine: Engine, query: Query): Promise<Answer> {
   try {
     return { annotation: await engine.annotate(query), engine: engine.name };
   } catch (error) {
-    if (error instanceof Refusal) return { error: { code: error.code, message: error.message } };
-    throw error;
+    return refusalAnswer(error);
   }
 }

@@ -1,4 +1,6 @@
 import type { Annotation, Query } from "../annotation";
+import { parseCode } from "./code";
+import { hex } from "./digest";
 import { type Engine, Unavailable } from "./engine";
 import { callHelper, HelperDown, postAnnotate } from "./http";
 
@@ -13,26 +15,27 @@ async function expectedProof(secret: string, port: number, challenge: string): P
   const utf8 = new TextEncoder();
   const hmac = { name: "HMAC", hash: "SHA-256" };
   const key = await crypto.subtle.importKey("raw", utf8.encode(secret), hmac, false, ["sign"]);
-  const proof = await crypto.subtle.sign(hmac, key, utf8.encode(`chalknote:${port}:${challenge}`));
-  return Array.from(new Uint8Array(proof), (byte) => byte.toString(16).padStart(2, "0")).join("");
+  return hex(await crypto.subtle.sign(hmac, key, utf8.encode(`chalknote:${port}:${challenge}`)));
 }
 
-/** The helper that a connection code names. A code holds only a port, so the address is always loopback. */
+/** The helper that a connection code names. */
 export class HelperEngine implements Engine {
   readonly name = "helper";
   readonly port: number;
   readonly #secret: string;
+  /** The model that the helper served when it last proved itself. */
+  model: ModelIdentity | undefined;
 
   constructor(code: string) {
-    const [, port, secret] = /^(\d{1,5})-([0-9a-f]{32})$/.exec(code.trim().toLowerCase()) ?? [];
-    this.port = Number(port);
-    if (!secret || this.port < 1 || this.port > 65535) {
+    const parts = parseCode(code);
+    if (!parts) {
       throw new Unavailable(
         "bad_code",
         "That is not a connection code. Run “chalknote code” and paste the whole line that it prints.",
       );
     }
-    this.#secret = secret;
+    this.port = parts.port;
+    this.#secret = parts.secret;
   }
 
   get #origin(): string {
@@ -56,6 +59,7 @@ export class HelperEngine implements Engine {
           "Run “chalknote code” and connect again.",
       );
     }
+    this.model = health.model;
     return health.model;
   }
 

@@ -1,28 +1,24 @@
 import { byId } from "../dom";
-import { ask, type Status } from "../protocol";
+import { readPolicy } from "../policy";
+import { ask } from "../protocol";
 import { readSettings, updateSettings } from "../settings";
+import { statusLine } from "./status-line";
 
 export function setUpConnection(): void {
   const code = byId("code", HTMLInputElement);
   const forget = byId("forget-helper", HTMLButtonElement);
-  const line = byId("status", HTMLElement);
-  let latest: Promise<Status>;
-
-  async function show(pending: Promise<Status>): Promise<void> {
-    latest = pending;
-    const { ok, message } = await pending;
-    if (latest !== pending) return;
-    line.textContent = message;
-    line.className = ok ? "good" : "problem";
+  const form = byId("connection", HTMLFormElement);
+  const show = statusLine("status", async () => {
     forget.hidden = !(await readSettings()).helper;
-  }
+    form.hidden = (await readPolicy()).helper !== undefined;
+  });
 
-  byId("connection", HTMLFormElement).addEventListener("submit", (event) => {
+  form.addEventListener("submit", (event) => {
     event.preventDefault();
     void show(ask("connect", { code: code.value }));
   });
   forget.addEventListener("click", async () => {
-    await updateSettings({ helper: "" });
+    await updateSettings({ helper: "", helperModel: "" });
     code.value = "";
     code.focus();
     await show(ask("status", null));

@@ -1,4 +1,5 @@
 import { button, byId, element, fill } from "../dom";
+import { readPolicy } from "../policy";
 import { readSettings, switchSite, updateSettings } from "../settings";
 
 function siteRow(site: string): HTMLElement {
@@ -18,7 +19,8 @@ export function setUpSites(): void {
     const { paused, sitesOff, fields } = await readSettings();
     pause.checked = paused;
     forgetFields.hidden = fields.length === 0;
-    byId("no-sites", HTMLElement).hidden = sitesOff.length > 0;
+    const { allowedSites, blockedSites } = await readPolicy();
+    byId("no-sites", HTMLElement).hidden = Boolean(sitesOff.length || allowedSites || blockedSites);
     fill(byId("sites", HTMLElement), ...sitesOff.map(siteRow));
   }
 
