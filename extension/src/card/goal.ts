@@ -20,7 +20,7 @@ function verdictRow(facet: Facet, met: boolean, evidence: Evidence | undefined):
       element("b", {}, `${FACET_NAMES[facet]}:`),
       met ? " yes " : " not yet ",
     ),
-    evidence && element("q", { class: evidence.role }, evidence.words),
+    evidence && element("span", { class: "quoted" }, element("q", { class: evidence.role }, evidence.words)),
   );
 }
 

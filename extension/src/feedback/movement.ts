@@ -21,7 +21,7 @@ export function watchMovement(element: HTMLElement, onMove: () => void, signal: 
           // A spinner elsewhere on the page is no reason to work.
           const source = event.target as Element;
           if (source.nodeType !== Node.ELEMENT_NODE || lineage.includes(source) || element.contains(source))
-            onMove();
+            moved();
         },
         { capture: true, passive: true, signal },
       );

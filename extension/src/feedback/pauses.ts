@@ -44,21 +44,26 @@ export function watchPauses(element: HTMLElement, signal: AbortSignal, { onStir,
     composing = midWord = false;
     stir(true);
   });
+  on("focus", () => stir(false));
   on("pointerdown", () => {
     midWord = false;
   });
-  // A page that sets a textarea's value, as after Send, fires no input event, but the caret moves.
-  const isPlain = isTextControl(element);
-  (isPlain ? element : document).addEventListener("selectionchange", () => stir(isPlain), { signal });
-  if (isPlain) {
-    // Older browsers have no selectionchange on a field.
-    for (const type of ["keyup", "click"] as const) on(type, () => stir(true));
+  if (isTextControl(element)) {
+    // No event tells that the page set the value, as it does after Send, so each key and click is a cue to look.
+    for (const type of ["keyup", "click", "selectionchange"] as const) on(type, () => stir(true));
     element.form?.addEventListener("reset", () => stir(true), { signal });
+  } else {
+    document.addEventListener("selectionchange", () => stir(false), { signal });
   }
 
-  // Rich editors make their own changes for paste, undo and Enter, with no input event.
+  // Rich editors make their own changes for paste, undo and Enter, with no input event. React mirrors a value here.
   const changes = new MutationObserver(() => stir(true));
-  changes.observe(element, { childList: true, characterData: true, subtree: true });
+  changes.observe(element, {
+    childList: true,
+    characterData: true,
+    attributeFilter: ["value"],
+    subtree: true,
+  });
 
   signal.addEventListener("abort", () => {
     clearTimeout(timer);

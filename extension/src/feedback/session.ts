@@ -1,7 +1,7 @@
 /** Feedback on one field: wait for a pause, judge the passage at the caret, and show the answer. */
 
 import { type Evidence, FACETS, type Mode, type Query } from "../annotation";
-import { type Card, cardFor, messageCard } from "../card/card";
+import { cardFor, messageCard } from "../card/card";
 import { isShortcut } from "../card/panel";
 import type { Answer } from "../engine/engine";
 import { type Field, isTextControl, type Snapshot } from "../fields/field";
@@ -25,6 +25,7 @@ export interface SessionOptions {
 }
 
 const NEITHER = "This doesn’t read as a goal or a question yet. To check it as one, choose below.";
+const OFF = "Chalknote is off for this box.";
 
 export class Session {
   readonly #options: SessionOptions;
@@ -77,10 +78,11 @@ export class Session {
   async check(): Promise<void> {
     const { field, judge, dock, signal, hint = NO_HINT } = this.#options;
     const revision = ++this.#revision;
-    if (this.#mode === "off") return this.#withdraw();
-    const snapshot = field.read();
+    if (this.#mode === "off") return this.#sayNothing();
+    // While the focus is in the card, an editor has no caret of its own.
+    const snapshot = (this.cardHasFocus && this.#snapshot) || field.read();
     const passage = this.#passageIn(snapshot);
-    if (!passage.text) return this.#withdraw();
+    if (!passage.text) return this.#sayNothing();
 
     const query = { text: passage.text, mode: this.#modelMode, choices: passage.choices };
     const key = JSON.stringify(query);
@@ -94,13 +96,13 @@ export class Session {
     if (revision !== this.#revision || signal.aborted) return;
     // Someone who sets a box to Goal by hand wants a whole goal judged, whatever its label says.
     const facets = this.#mode === "goal" && hint.facets.length === 0 ? FACETS : hint.facets;
-    let card: Card | null = answer && cardFor(passage.text, answer, facets);
-    if (dock || this.cardHasFocus) card ??= messageCard(NEITHER);
-    if (!card) this.#withdraw();
-    // A failure is tried again at the next pause.
-    this.#shown = { key: answer && "engine" in answer ? key : "", passage, marks: card?.marks ?? [] };
+    const card = answer && cardFor(passage.text, answer, facets);
+    const engine = answer && "engine" in answer ? answer.engine : undefined;
     this.#snapshot = snapshot;
-    if (card) this.#surface.show(card, this.#mode, answer && "engine" in answer ? answer.engine : undefined);
+    if (!card) this.#sayNothing(Boolean(dock));
+    // A failure gets no key, so that it is tried again at the next pause.
+    this.#shown = { key: engine ? key : "", passage, marks: card?.marks ?? [] };
+    if (card) this.#surface.show(card, this.#mode, engine);
   }
 
   get #modelMode(): Mode {
@@ -115,9 +117,11 @@ export class Session {
     return this.#options.dock ? passage : narrowed(passage, caret);
   }
 
-  #withdraw(): void {
+  /** The card goes, unless someone came to it: then it says why it is empty, and keeps its buttons. */
+  #sayNothing(stay = false): void {
     this.#shown = undefined;
-    this.#surface.hide();
+    if (!stay && !this.cardHasFocus) this.#surface.hide();
+    else this.#surface.show(messageCard(this.#mode === "off" ? OFF : NEITHER), this.#mode);
   }
 
   /** Until the next answer, marks follow their words through the typing. */
@@ -153,12 +157,8 @@ export class Session {
     const { element } = this.#options.field;
     const selection = isTextControl(element) ? null : selectionIn(element);
     this.#caret = selection?.rangeCount ? selection.getRangeAt(0).cloneRange() : undefined;
-    if (!this.#surface.isShown) {
-      this.#surface.show(
-        messageCard(this.#mode === "off" ? "Chalknote is off for this box." : NEITHER),
-        this.#mode,
-      );
-    }
+    this.#snapshot = this.#options.field.read();
+    if (!this.#surface.isShown) this.#sayNothing(true);
     this.#surface.focus();
   }
 

@@ -4,7 +4,8 @@ import { ancestorsOf, isTextControl } from "./field";
 import { ABOUT_GOALS } from "./hints";
 import { labelOf, placeholderOf } from "./labels";
 
-const MARKED = "[role=searchbox], [role=combobox], [inputmode]:not([inputmode=text])";
+const MARKED =
+  "input[name=q], [enterkeyhint=search], [role=searchbox], [role=combobox], [inputmode]:not([inputmode=text])";
 const INSIDE = "search, [role=search], [data-chalknote=off]";
 const PRIVATE_WORDS =
   /\b(?:pass ?(?:word|code|phrase|wd)|pwd|pin|t?otp|[2m]fa|one time|(?:security|verification|recovery|sms|access) code|security (?:answer|question)|secret|api key|cv[vc]2?|csc|cc ?(?:num\w*|exp\w*)|(?:credit|debit) ?card|card ?(?:num\w*|no|holder)|name on card|expir\w+|iban|(?:account|routing) number|sort code|ssn|social security|e ?mail|user ?name|login|search(?:box|bar)?)\b/i;

@@ -32,28 +32,24 @@ export async function openEditor(scope: Page | Frame, kind: EditorKind): Promise
  * That shares nothing with how marks are placed.
  */
 export async function wordsUnderMarks(page: Page, field: Locator): Promise<string[]> {
-  const inPage = await field.boundingBox();
-  if (!inPage) return [];
   const marks = await feedback(page)
     .locator(".mark")
     .evaluateAll((nodes) => nodes.map((node) => node.getBoundingClientRect().toJSON() as DOMRect));
-  return field.evaluate(
-    (node, { marks, inPage }) => {
-      const own = node.getBoundingClientRect();
-      const scale = own.width / inPage.width;
-      const root = node.getRootNode();
-      const shadowRoots = root instanceof ShadowRoot ? [root] : [];
-      return marks.map(({ left, right, top, bottom }) => {
-        const y = own.top + ((top + bottom) / 2 - inPage.y) * scale;
-        const [from, to] = [left + 1, right - 1].map((x) =>
-          document.caretPositionFromPoint(own.left + (x - inPage.x) * scale, y, { shadowRoots }),
-        );
-        const text = (node as HTMLInputElement).value ?? from?.offsetNode.textContent ?? "";
-        return text.slice(from?.offset, to?.offset);
-      });
-    },
-    { marks, inPage },
-  );
+  return field.evaluate((node, boxes) => {
+    const { x = 0, y = 0, width = innerWidth } = frameElement?.getBoundingClientRect() ?? {};
+    const border = frameElement?.clientLeft ?? 0;
+    const scale = (innerWidth + 2 * border) / width;
+    const root = node.getRootNode();
+    const shadowRoots = root instanceof ShadowRoot ? [root] : [];
+    return boxes.map(({ left, right, top, bottom }) => {
+      const middle = ((top + bottom) / 2 - y) * scale - border;
+      const [from, to] = [left + 1, right - 1].map((end) =>
+        document.caretPositionFromPoint((end - x) * scale - border, middle, { shadowRoots }),
+      );
+      const text = (node as HTMLInputElement).value ?? from?.offsetNode.textContent ?? "";
+      return text.slice(from?.offset, to?.offset);
+    });
+  }, marks);
 }
 
 /** The marks lie under exactly the words that the card quotes. */
