@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from chalknote.cli_support import Commands
+from chalknote.cli_support import Commands, model_option
 from chalknote.errors import ChalknoteError
+from chalknote_distill.adapt.command import adapt
 from chalknote_distill.recipe import RECIPES, Recipe, read_recipe
 
 if TYPE_CHECKING:
@@ -32,6 +33,9 @@ def main() -> None:
     """Train Chalknote's model. A stage that is done is skipped, and one that was killed resumes."""
     if find_spec("torch") is None or find_spec("optimum") is None:
         raise ChalknoteError('Training needs the distill extra: pip install ".[distill]"')
+
+
+main.add_command(adapt)
 
 
 def with_run(command: Callable[..., None]) -> Callable[..., None]:
@@ -145,3 +149,37 @@ def all_stages(run: "Run", data: tuple[Path, ...], output: Path | None) -> None:
     if accelerator().is_main_process:
         export_bundle(run)
         _evaluate(run, output)
+
+
+@main.command()
+@data_option
+@model_option
+@click.option(
+    "--recipe", type=click.Path(path_type=Path), help="A TOML recipe. [default: the papers' settings]"
+)
+@click.option("--run", "folder", type=click.Path(path_type=Path), default="runs/papers", show_default=True)
+@click.option("--docs", type=click.Path(path_type=Path), default="docs", show_default=True)
+@click.option(
+    "--glove",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="A GloVe text file. [default: train word vectors on the corpus]",
+)
+def papers(
+    data: tuple[Path, ...],
+    model: Path | None,
+    recipe: Path | None,
+    folder: Path,
+    docs: Path,
+    glove: Path | None,
+) -> None:
+    """Train the two papers' systems, and set them beside the shipped model in DOCS/papers.md."""
+    from chalknote.annotator import Annotator
+    from chalknote_distill.papers.page import write_page
+    from chalknote_distill.papers.recipe import Papers
+    from chalknote_distill.papers.study import Study, snapshot
+    from chalknote_distill.run import Run
+
+    settings = read_recipe(recipe or RECIPES / "papers.toml", Papers)
+    run = Run(read_recipe(RECIPES / "default.toml", Recipe), folder)
+    snapshot(run, data)
+    click.echo(f"The table is in {write_page(Study(settings, run, glove), Annotator(model), docs)}")

@@ -20,7 +20,7 @@ from chalknote.model import Scores
 from chalknote_distill.calibration import read_out
 from chalknote_distill.network import Network
 
-_OPSET = 20  # The first with Gelu as one operator.
+OPSET = 20  # The first with Gelu as one operator.
 
 
 class _Layer(nn.Module):
@@ -46,7 +46,7 @@ class _Layer(nn.Module):
         return output
 
 
-class _Graph(PreTrainedModel):
+class Graph(PreTrainedModel):
     def __init__(self, network: Network, longest: int) -> None:
         super().__init__(network.encoder.config)
         embeddings = network.encoder.embeddings
@@ -75,12 +75,13 @@ class _Signature(OnnxConfig):  # type: ignore[misc]
 
 
 def export_float(network: Network, longest: int, path: Path) -> None:
-    graph = _Graph(network, longest).eval()
+    graph = Graph(network, longest).eval()
+    graph.config.save_pretrained(path.parent)  # The quantizer looks for it there.
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # The tracer warns of each constant that it folds.
         shapes = {"batch_size": 1, "sequence_length": 8}
         export(
-            graph, _Signature(graph.config), path, _OPSET, input_shapes=shapes, disable_dynamic_axes_fix=True
+            graph, _Signature(graph.config), path, OPSET, input_shapes=shapes, disable_dynamic_axes_fix=True
         )
 
 

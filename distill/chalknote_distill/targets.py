@@ -53,7 +53,7 @@ class Example:
     hidden: NDArray[np.float16] | None = None
 
 
-def _text_targets(row: Row) -> tuple[Array, Array]:
+def text_targets(row: Row) -> tuple[Array, Array]:
     target, weight = np.zeros(OUTPUTS, np.float32), np.zeros(OUTPUTS, np.float32)
 
     def put(head: str, values: Sequence[bool | None], strength: float = 1.0) -> None:
@@ -101,7 +101,7 @@ class Encoder:
     def __call__(self, row: Row) -> Example:
         tokens = self.splitter.split(row.text, row.choices)
         ids = self.splitter.frame(tokens.ids[: self.window])
-        return Example(ids, *_text_targets(row), *_evidence_targets(row, tokens, len(ids)))
+        return Example(ids, *text_targets(row), *_evidence_targets(row, tokens, len(ids)))
 
 
 Batch = dict[str, Tensor]

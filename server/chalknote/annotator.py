@@ -13,6 +13,7 @@ from chalknote.manifest import Manifest, Thresholds
 from chalknote.model import Model, Window, load_model
 from chalknote.questions import read_question
 from chalknote.results import MODES, Annotation, Kind, Mode
+from chalknote.skills import SkillModel, load_skills
 from chalknote.tokens import Splitter, Tokens, window_starts
 
 MOST_CHOICES = 200
@@ -29,10 +30,13 @@ def _read_kind(windows: list[Window], thresholds: Thresholds) -> Kind:
 class Pipeline:
     """Tokenize, run and read off, over any model: a bundle's graph, or a network under evaluation."""
 
-    def __init__(self, manifest: Manifest, tokenizer: Tokenizer, model: Model) -> None:
+    def __init__(
+        self, manifest: Manifest, tokenizer: Tokenizer, model: Model, skills: SkillModel | None = None
+    ) -> None:
         self.manifest = manifest
         self._splitter = Splitter(tokenizer)
         self._model = model
+        self._skills = skills
 
     def annotate(self, text: str, mode: Mode = "auto", choices: Sequence[str] = ()) -> Annotation:
         """Judge one goal or tag one question. A mode other than ``auto`` forces the kind.
@@ -46,10 +50,13 @@ class Pipeline:
         kind = _read_kind(windows, self.manifest.thresholds) if mode == "auto" else mode
         if kind == "goal" and len(tokens.ids) > len(tokens.encoding):
             return self.annotate(text, "goal")  # Evidence must lie in the text, not in its choices.
+        question = read_question(windows, self.manifest) if kind == "question" else None
+        if question and self._skills:
+            question["skills"] = self._skills(text, choices)
         return {
             "kind": kind,
             "goal": read_goal(text, tokens, windows, self.manifest) if kind == "goal" else None,
-            "question": read_question(windows, self.manifest) if kind == "question" else None,
+            "question": question,
         }
 
     def score(self, text: str, choices: Sequence[str] = ()) -> tuple[Tokens, list[Window]]:
@@ -87,4 +94,4 @@ class Annotator(Pipeline):
     def __init__(self, model: str | PathLike[str] | None = None) -> None:
         self.bundle = read_bundle(DEFAULT_BUNDLE if model is None else Path(model))
         tokenizer = Tokenizer.from_file(str(self.bundle.folder / TOKENIZER))
-        super().__init__(self.bundle.manifest, tokenizer, load_model(self.bundle))
+        super().__init__(self.bundle.manifest, tokenizer, load_model(self.bundle), load_skills(self.bundle))

@@ -13,6 +13,8 @@ DEFAULT_BUNDLE = Path(__file__).parent / "model"
 MANIFEST = "manifest.json"
 GRAPH = "model.onnx"
 TOKENIZER = "tokenizer.json"
+SKILLS_GRAPH = "skills.onnx"
+SKILLS_TOKENIZER = "skills-tokenizer.json"
 
 
 class _Version(msgspec.Struct):
@@ -32,6 +34,11 @@ def _sha256(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
+def _file_names(manifest: Manifest) -> list[str]:
+    adapted = (SKILLS_GRAPH, SKILLS_TOKENIZER) if manifest.skills else ()
+    return sorted({GRAPH, TOKENIZER, *adapted, *manifest.files})
+
+
 def damaged(folder: Path, reason: str) -> BundleError:
     remedy = "Reinstall Chalknote" if folder == DEFAULT_BUNDLE else "Copy it again, or leave out --model"
     return BundleError(f"The model in {folder} is missing or damaged ({reason}). {remedy}.")
@@ -45,7 +52,7 @@ def read_bundle(folder: Path = DEFAULT_BUNDLE) -> Bundle:
         if version > FORMAT:
             raise BundleError(f"The model in {folder} has the newer format {version}. Update Chalknote.")
         manifest = msgspec.json.decode(source, type=Manifest)
-        for name in sorted({GRAPH, TOKENIZER, *manifest.files}):
+        for name in _file_names(manifest):
             if Path(name).name != name or _sha256(folder / name) != manifest.files.get(name):
                 raise damaged(folder, f"{name} is not the file that the manifest lists")
     except OSError as error:
@@ -57,6 +64,6 @@ def read_bundle(folder: Path = DEFAULT_BUNDLE) -> Bundle:
 
 def write_manifest(folder: Path, manifest: Manifest) -> None:
     """Seal the files in ``folder`` into a bundle."""
-    files = {name: _sha256(folder / name) for name in sorted({GRAPH, TOKENIZER, *manifest.files})}
+    files = {name: _sha256(folder / name) for name in _file_names(manifest)}
     sealed = msgspec.json.encode(msgspec.structs.replace(manifest, files=files))
     (folder / MANIFEST).write_bytes(msgspec.json.format(sealed) + b"\n")

@@ -16,13 +16,19 @@ class Concept(Label):
     prompt: str
 
 
-class Labels(Struct):
+class SkillLabel(Label):
+    scheme: str
+
+
+class Labels(Struct, omit_defaults=True):
     """In the graph's order. Its topic, idea and standard outputs have one more entry, last, for none."""
 
     topics: list[Label]
     ideas: list[Label]
     standards: list[Label]
     concepts: list[Concept]
+    #: A school's own labels, in the order of the second graph's output, which also ends with none.
+    skills: list[SkillLabel] = []
 
 
 class Windows(Struct):
@@ -55,7 +61,15 @@ class Tips(Struct):
     quote_words: int
 
 
-class Manifest(Struct):
+class SkillReading(Struct):
+    """How an adapted bundle's second graph is read."""
+
+    windows: Windows
+    #: The score at which a skill is given beside the best one.
+    also: float
+
+
+class Manifest(Struct, omit_defaults=True):
     format: int
     name: str
     files: dict[str, str]
@@ -64,3 +78,4 @@ class Manifest(Struct):
     labels: Labels
     thresholds: Thresholds
     tips: Tips
+    skills: SkillReading | None = None

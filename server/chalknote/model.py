@@ -1,6 +1,7 @@
 """Running a bundle's graph over each window of a text."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -36,14 +37,15 @@ class Window(NamedTuple):
 Model = Callable[[list[int]], Scores]
 
 
-def load_model(bundle: Bundle) -> Model:
+def load_graph(path: Path, outputs: Sequence[str]) -> Callable[[list[int]], list[Array]]:
     try:
-        session = open_session(bundle.folder / GRAPH)
+        session = open_session(path)
     except Exception as error:  # onnxruntime's errors share no narrower base.
-        raise damaged(bundle.folder, f"onnxruntime cannot load {GRAPH}") from error
+        raise damaged(path.parent, f"onnxruntime cannot load {path.name}") from error
+    # One unpadded text a run: int8 scales are taken per tensor, so companions would change the answer.
+    return lambda ids: session.run(outputs, {"input_ids": np.array([ids], dtype=np.int64)})
 
-    def score(ids: list[int]) -> Scores:
-        # One unpadded text a run: int8 scales are taken per tensor, so companions would change the answer.
-        return Scores(*session.run(Scores._fields, {"input_ids": np.array([ids], dtype=np.int64)}))
 
-    return score
+def load_model(bundle: Bundle) -> Model:
+    run = load_graph(bundle.folder / GRAPH, Scores._fields)
+    return lambda ids: Scores(*run(ids))
