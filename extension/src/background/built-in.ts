@@ -44,12 +44,12 @@ function shippedBundle(): Promise<Bundle> {
 }
 
 async function start(bundle: Bundle): Promise<Running> {
-  const { score, release } = await loadModel(bundle);
+  const { score, scoreSkills, release } = await loadModel(bundle);
   try {
     return {
       name: bundle.manifest.name,
       hash: bundle.hash,
-      annotator: new Annotator(bundle, score),
+      annotator: new Annotator(bundle, score, scoreSkills),
       release,
     };
   } catch (error) {
@@ -124,8 +124,12 @@ export async function modelStatus(): Promise<Status> {
 /** The setting changes only once the bundle has run, so a bad import costs nothing. */
 export async function useModel(hash: string): Promise<Status> {
   try {
-    if (hash) await inTurn(async () => (await startShelved(hash))?.release());
-    await updateSettings({ model: hash });
+    await inTurn(async () => {
+      const running = hash ? await startShelved(hash) : undefined;
+      await current?.running.release();
+      current = running && { wanted: hash, running };
+      await updateSettings({ model: hash });
+    });
     return await modelStatus();
   } catch (error) {
     if (error instanceof Refusal) return { ok: false, message: `${error.message} Nothing was changed.` };

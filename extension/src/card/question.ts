@@ -2,6 +2,8 @@ import type { Question, Tag } from "../annotation";
 import { button, type Child, element } from "../dom";
 import type { Card } from "./card";
 
+const LONGEST_BADGE = 8;
+
 /** `navigator.clipboard` is missing on plain http pages and refused in most frames. This works in both. */
 function copy(text: string, from: Document): boolean {
   const supply = (event: ClipboardEvent): void => {
@@ -40,11 +42,18 @@ function row(term: string, ...description: Child[]): HTMLElement {
 export function questionCard(question: Question): Card {
   const { topic, idea, concepts, prompt, runner_up: runnerUp } = question;
   const standard = question.standards.find(({ code }) => code === question.standard);
+  const skills = question.skills.map((skill) => row(skill.scheme, coded(skill)));
+  const badge = question.skills[0]?.code.slice(0, LONGEST_BADGE) ?? topic?.code ?? "?";
+  // A school's question on another subject has no use for the NGSS lines.
+  if (skills.length && !topic) {
+    return { title: "Question", badge, tone: "plain", status: skills, details: [], marks: [] };
+  }
   return {
-    title: "Science question",
-    badge: topic?.code ?? "?",
+    title: skills.length ? "Question" : "Science question",
+    badge,
     tone: "plain",
     status: [
+      ...skills,
       row("Topic", topic ? coded(topic) : "No NGSS core idea is needed. "),
       !question.sure && runnerUp && row("Not sure. It could also be", coded(runnerUp)),
     ],
@@ -53,7 +62,6 @@ export function questionCard(question: Question): Card {
       topic && row("Standard", standard ? coded(standard) : "None is a close fit."),
       row("Crosscutting concepts", concepts.map(({ name }) => name).join(" · ") || "None found."),
       prompt && element("p", { class: "tip" }, element("b", {}, "To bring one in, ask "), prompt),
-      ...question.skills.map((skill) => row(skill.scheme, coded(skill))),
     ],
     marks: [],
   };

@@ -6,7 +6,8 @@ import { Refusal } from "./engine";
 import { readGoal } from "./goals";
 import type { Manifest } from "./manifest";
 import { readQuestion } from "./questions";
-import { asGoal, asQuestion, type Model, type Window } from "./scores";
+import { asGoal, asQuestion, type Model, type SkillModel, type Window } from "./scores";
+import { type SkillFinder, skillFinder } from "./skills";
 import { Splitter, windowStarts } from "./tokens";
 
 const MOST_CHOICES = 200;
@@ -22,11 +23,13 @@ export class Annotator {
   readonly #manifest: Manifest;
   readonly #splitter: Splitter;
   readonly #model: Model;
+  readonly #skills: SkillFinder;
 
-  constructor(bundle: Bundle, model: Model) {
+  constructor(bundle: Bundle, model: Model, skillModel?: SkillModel) {
     this.#manifest = bundle.manifest;
     this.#splitter = new Splitter(bundle.files[TOKENIZER]);
     this.#model = model;
+    this.#skills = skillFinder(bundle, skillModel);
   }
 
   /** Judges one goal or tags one question. Throws a `Refusal` for input that is refused. */
@@ -45,10 +48,12 @@ export class Annotator {
     // Evidence must lie in the text, not in its choices.
     if (kind === "goal" && tokens.ids.length > tokens.words.length)
       return this.annotate({ text, mode: kind });
+    const question = kind === "question" ? readQuestion(windows, manifest) : null;
+    if (question) question.skills = await this.#skills(text, choices);
     return {
       kind,
       goal: kind === "goal" ? readGoal(text, tokens, windows, manifest) : null,
-      question: kind === "question" ? readQuestion(windows, manifest) : null,
+      question,
     };
   }
 

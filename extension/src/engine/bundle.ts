@@ -8,6 +8,8 @@ import { FORMAT, type Manifest, manifestSchema } from "./manifest";
 export const MANIFEST = "manifest.json";
 export const GRAPH = "model.onnx";
 export const TOKENIZER = "tokenizer.json";
+export const SKILLS_GRAPH = "skills.onnx";
+export const SKILLS_TOKENIZER = "skills-tokenizer.json";
 
 export type Bytes = Uint8Array<ArrayBuffer>;
 /** Gives a file of the bundle by name, or undefined if it is missing. */

@@ -6,6 +6,7 @@ export const FORMAT = 1;
 
 const count = v.pipe(v.number(), v.integer(), v.minValue(1));
 const label = v.object({ code: v.string(), name: v.string() });
+const windows = v.object({ size: count, stride: count });
 
 function byFacet<Value extends v.GenericSchema>(value: Value) {
   return v.object({ specific: value, measurable: value, time_bound: value });
@@ -17,12 +18,13 @@ export const manifestSchema = v.object({
   // A name ends up in an address, so it may not lead out of the bundle's folder.
   files: v.record(v.pipe(v.string(), v.regex(/^(?!\.\.?$)[^/\\]+$/)), v.string()),
   max_characters: count,
-  windows: v.object({ size: count, stride: count }),
+  windows,
   labels: v.object({
     topics: v.array(label),
     ideas: v.array(label),
     standards: v.array(label),
     concepts: v.array(v.object({ ...label.entries, prompt: v.string() })),
+    skills: v.optional(v.array(v.object({ ...label.entries, scheme: v.string() }))),
   }),
   thresholds: v.object({
     goal: v.number(),
@@ -43,6 +45,7 @@ export const manifestSchema = v.object({
     body_words: v.array(v.string()),
     quote_words: count,
   }),
+  skills: v.optional(v.object({ windows, also: v.number() })),
 });
 
 export type Manifest = v.InferOutput<typeof manifestSchema>;

@@ -22,6 +22,8 @@ export interface Window {
 
 /** Scores the token ids of one window. */
 export type Model = (ids: number[]) => Promise<Scores>;
+/** The same for an adapted bundle's second graph: a probability for each skill, then for none. */
+export type SkillModel = (ids: number[]) => Promise<ArrayLike<number>>;
 
 /** An entry that must be there. A graph that doesn't fit its manifest fails here, and gives no wrong answer. */
 export function at<Item>(items: ArrayLike<Item>, index: number): Item {

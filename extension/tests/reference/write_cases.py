@@ -5,13 +5,15 @@ import random
 import sys
 from importlib.resources import files
 from pathlib import Path
+from unittest.mock import patch
 
 from tokenizers import Tokenizer
 
+from chalknote import skills
 from chalknote.annotator import Pipeline
 from chalknote.bundle import TOKENIZER, read_bundle
 from chalknote.errors import InputError
-from chalknote.model import load_model
+from chalknote.model import load_graph, load_model
 
 CHAT = "We walked along the river and counted birds all day. "
 WATER = "A puddle on the playground is gone by the afternoon. "
@@ -75,14 +77,21 @@ def queries(manifest):
 
 def main():
     bundle = read_bundle(Path(sys.argv[1]))
-    model, runs = load_model(bundle), {}
+    model, runs, skill_runs = load_model(bundle), {}, {}
 
     def recorded(ids):
         scores = model(ids)
         runs[",".join(map(str, ids))] = {name: a.ravel().tolist() for name, a in scores._asdict().items()}
         return scores
 
-    pipeline = Pipeline(bundle.manifest, Tokenizer.from_file(str(bundle.folder / TOKENIZER)), recorded)
+    def load_recorded(path, outputs):
+        run = load_graph(path, outputs)
+        return lambda ids: [skill_runs.setdefault(",".join(map(str, ids)), run(ids)[0].tolist())]
+
+    with patch.object(skills, "load_graph", load_recorded):
+        find_skills = skills.load_skills(bundle)
+    tokenizer = Tokenizer.from_file(str(bundle.folder / TOKENIZER))
+    pipeline = Pipeline(bundle.manifest, tokenizer, recorded, find_skills)
     cases = []
     for text, mode, choices in queries(bundle.manifest):
         case = {"query": {"text": text, "mode": mode, "choices": choices}}
@@ -93,7 +102,7 @@ def main():
         tokens = pipeline.score(text, choices)[0]
         words = [tokens.word_bounds(index) for index in range(len(tokens.encoding))]
         cases.append({**case, "ids": tokens.ids, "words": words})
-    json.dump({"hash": bundle.hash, "cases": cases, "runs": runs}, sys.stdout)
+    json.dump({"hash": bundle.hash, "cases": cases, "runs": runs, "skillRuns": skill_runs}, sys.stdout)
 
 
 main()

@@ -1,5 +1,5 @@
 /**
- * Replays cases that Python writes, afresh, from the bundle that ships.
+ * Replays cases that Python writes, afresh, from the bundle that ships, with a school's skills added.
  *
  * Native and WebAssembly int8 kernels round differently, so a score on a threshold can fall either way.
  * The check is therefore in two parts: from the same scores everything must be the same, to the letter,
@@ -7,11 +7,12 @@
  */
 
 import { execFile } from "node:child_process";
-import { readFile } from "node:fs/promises";
+import { mkdtemp, readFile, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { describe, expect, test } from "vitest";
-import { inExtension, ONNXRUNTIME, SHIPPED_MODEL } from "../../scripts/bundling";
+import { afterAll, describe, expect, test } from "vitest";
+import { inExtension, ONNXRUNTIME } from "../../scripts/bundling";
 import { type Annotation, evidenceOf, FACETS, type Query } from "../../src/annotation";
 import { Annotator } from "../../src/engine/annotator";
 import { readBundle, TOKENIZER } from "../../src/engine/bundle";
@@ -19,6 +20,7 @@ import { refusalAnswer } from "../../src/engine/engine";
 import { loadModel, locateRuntime } from "../../src/engine/runtime";
 import { OUTPUTS, type Scores } from "../../src/engine/scores";
 import { Splitter } from "../../src/engine/tokens";
+import { writeAdaptedModel } from "../browser/support/adapted-model";
 
 interface Reference {
   hash: string;
@@ -30,21 +32,28 @@ interface Reference {
   }[];
   /** Python's scores, by the ids of each window. */
   runs: Record<string, Scores>;
+  skillRuns: Record<string, number[]>;
 }
 
-const folder = process.env.CHALKNOTE_MODEL ?? SHIPPED_MODEL;
+const scratch = await mkdtemp(join(tmpdir(), "chalknote-model-"));
+afterAll(() => rm(scratch, { recursive: true }));
+const folder = process.env.CHALKNOTE_MODEL ?? (await writeAdaptedModel(scratch));
 const { stdout } = await promisify(execFile)(
   process.env.PYTHON ?? "python",
   [inExtension("tests", "reference", "write_cases.py"), folder],
   { maxBuffer: 1e8 },
 );
-const { hash, cases, runs } = JSON.parse(stdout) as Reference;
+const { hash, cases, runs, skillRuns } = JSON.parse(stdout) as Reference;
 const bundle = await readBundle((name) => readFile(join(folder, name)), hash);
 const named = cases.map((one) => [JSON.stringify(one.query).slice(0, 90), one] as const);
 
 describe("from Python's scores, the same tokens, verdicts, spans and tips", () => {
   const splitter = new Splitter(bundle.files[TOKENIZER]);
-  const annotator = new Annotator(bundle, async (ids) => runs[ids.join()] ?? expect.fail("Another window"));
+  const annotator = new Annotator(
+    bundle,
+    async (ids) => runs[ids.join()] ?? expect.fail("Another window"),
+    async (ids) => skillRuns[ids.join()] ?? expect.fail("Another window of skills"),
+  );
 
   test.each(named)("%s", async (_, { query, outcome, ids, words }) => {
     const spans = words.map(([start, end]) => ({ role: "vague" as const, start, end }));
@@ -55,7 +64,7 @@ describe("from Python's scores, the same tokens, verdicts, spans and tips", () =
 });
 
 locateRuntime(await readFile(ONNXRUNTIME));
-const { score } = await loadModel(bundle);
+const { score, scoreSkills } = await loadModel(bundle);
 
 describe("onnxruntime-web", { timeout: 60_000 }, () => {
   const ours: Record<string, Scores> = {};
@@ -75,14 +84,23 @@ describe("onnxruntime-web", { timeout: 60_000 }, () => {
     }
   });
 
+  test.runIf(scoreSkills)("gives Python's skills", async () => {
+    expect(Object.keys(skillRuns).length).toBeGreaterThan(30);
+    for (const [ids, theirs] of Object.entries(skillRuns)) {
+      const found = Array.from((await scoreSkills?.(ids.split(",").map(Number))) ?? []);
+      expect(found).toEqual(theirs.map((value) => expect.closeTo(value, 1)));
+    }
+  });
+
   test("reaches Python's decisions", async () => {
     const decisions = ({ kind, goal, question }: Annotation): unknown[] => [
       kind,
       ...(goal ? [...FACETS.map((facet) => goal[facet].met), goal.care, goal.spans, goal.tip] : []),
       ...(question ? [question.topic?.code, question.idea?.code, question.standard] : []),
+      ...(question?.skills.length ? [question.skills[0]?.code] : []),
       ...(question ? [question.concepts.map(({ code }) => code).sort()] : []),
     ];
-    const annotator = new Annotator(bundle, model);
+    const annotator = new Annotator(bundle, model, scoreSkills);
     const agreements: boolean[] = [];
     for (const { query, outcome } of cases) {
       if ("error" in outcome) continue;
