@@ -1,9 +1,11 @@
 /** Builds the helper's page into the Python package. With `--check`, fails if what is there is out of date. */
 
 import { mkdir, readFile, writeFile } from "node:fs/promises";
-import { basename } from "node:path";
+import { basename, join } from "node:path";
 import { build } from "esbuild";
+import { TEMPLATE } from "../src/results/report-file";
 import { bundling, inExtension } from "./bundling";
+import { reportTemplate } from "./report";
 
 const outdir = inExtension("..", "server", "chalknote", "static");
 const { outputFiles } = await build({
@@ -21,7 +23,8 @@ const { outputFiles } = await build({
 });
 
 await mkdir(outdir, { recursive: true });
-for (const { path, text } of outputFiles) {
+const report = { path: join(outdir, TEMPLATE), text: await reportTemplate() };
+for (const { path, text } of [...outputFiles, report]) {
   if (!process.argv.includes("--check")) {
     await writeFile(path, text);
   } else if (text !== (await readFile(path, "utf8").catch(() => null))) {

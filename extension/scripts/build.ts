@@ -4,9 +4,11 @@ import { cp, rm, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { build } from "esbuild";
 import { WASM } from "../src/engine/runtime";
+import { TEMPLATE } from "../src/results/report-file";
 import { bundling, inExtension, ONNXRUNTIME, SHIPPED_MODEL } from "./bundling";
 import { BROWSERS, manifest } from "./manifest";
 import { notices } from "./notices";
+import { reportTemplate } from "./report";
 
 const PAGES = ["options", "paste", "popup", "welcome"];
 const SCRIPTS = ["background", "content", ...PAGES];
@@ -35,5 +37,6 @@ for (const browser of BROWSERS) {
   await cp(ONNXRUNTIME, join(outdir, WASM));
   await cp(inExtension("src", "policy.schema.json"), join(outdir, "policy.schema.json"));
   await writeFile(join(outdir, "NOTICES.txt"), await notices(Object.keys(metafile.inputs)));
+  await writeFile(join(outdir, TEMPLATE), await reportTemplate());
   await writeFile(join(outdir, "manifest.json"), JSON.stringify(manifest(browser), null, 2));
 }
