@@ -1,7 +1,7 @@
 /** Takes the README's picture: the built extension and the shipped model, on an ordinary form. */
 
 import { Installed } from "../tests/browser/support/browser";
-import { feedback, verdict } from "../tests/browser/support/fixtures";
+import { feedback } from "../tests/browser/support/fixtures";
 import { Helper } from "../tests/browser/support/helper";
 import { startSite } from "../tests/browser/support/site";
 import { inExtension } from "./bundling";
@@ -26,7 +26,7 @@ try {
   await page.setViewportSize({ width: 850, height: 600 });
   await page.goto(site.page(FORM));
   await page.locator("textarea").fill("I want to get better at fractions by Friday");
-  await verdict(page).waitFor();
+  await feedback(page).locator(".mark.deadline").waitFor();
   const { y = 0, height = 0 } = (await feedback(page).locator(".card").boundingBox()) ?? {};
   const clip = { x: 0, y: 0, width: 850, height: y + height + 28 };
   await page.screenshot({ path: inExtension("..", "docs", "images", "card.png"), clip });

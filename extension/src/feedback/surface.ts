@@ -65,11 +65,10 @@ export class Surface {
       this.#panel.node,
     );
     fill(this.#stage, field.ruler, this.#marks, !dock && this.controls);
-    this.#root.append(
-      element("style", {}, surfaceStyles, cardStyles),
-      this.#stage,
-      dock ? this.controls : "",
-    );
+    const styles = element("style");
+    // Firefox exempts an extension's styles from the page's policy only when they are set this way.
+    styles.textContent = surfaceStyles + cardStyles;
+    this.#root.append(styles, this.#stage, dock ? this.controls : "");
 
     for (const type of KEPT_FROM_PAGE)
       this.controls.addEventListener(type, (event) => event.stopPropagation());
@@ -92,9 +91,9 @@ export class Surface {
     this.#badge.dataset.tone = card.tone;
     if (engine) this.#host.dataset.engine = this.#panel.status.dataset.engine = engine;
     else for (const node of [this.#host, this.#panel.status]) delete node.dataset.engine;
-    if (!this.isShown) this.#mount();
     this.#setCardHidden(card.tone !== "care" && closedFor.has(this.#anchor));
-    this.draw();
+    if (this.isShown) this.draw();
+    else this.#mount();
   }
 
   hide(): void {
@@ -125,7 +124,7 @@ export class Surface {
     });
   };
 
-  draw(): void {
+  draw(withMarks = true): void {
     if (!this.isShown) return;
     const stage = this.#stage;
     // The page's CSS zoom reaches into the top layer. Undone, our pixels are the viewport's.
@@ -143,13 +142,14 @@ export class Surface {
         .boxes(start, end)
         .map((box) => overlap(this.#frame ? outOfFrame(box, this.#frame) : box, visible))
         .filter((box) => !isEmpty(box));
-    const lines = marks.flatMap(({ role, start, end }) => boxes(start, end).map((box) => ({ role, box })));
 
     if (!this.#options.dock) {
       const { caret } = snapshot;
       this.#placeControls(visible, viewport, () => boxes(Math.max(0, caret - 2), caret).at(-1));
     }
-    const drawn = lines
+    if (!withMarks) return;
+    const drawn = marks
+      .flatMap(({ role, start, end }) => boxes(start, end).map((box) => ({ role, box })))
       .filter(({ box }) => !isCovered(box, this.#anchor))
       .map(({ role, box }) => {
         const mark = element("div", { class: `mark ${role}` });
@@ -189,11 +189,20 @@ export class Surface {
     (this.#options.dock ?? enclosure ?? anchor.ownerDocument.documentElement).append(this.#host);
     this.#stage.showPopover();
 
+    // A card's first layout is the costliest thing that we do, so the rest waits for a task of its own.
+    fill(this.#marks);
+    this.draw(false);
+
     this.#mounted?.abort();
     this.#mounted = new AbortController();
-    for (const watched of new Set([anchor, this.#options.field.element])) {
-      watchMovement(watched, this.drawSoon, this.#mounted.signal);
-    }
+    const { signal } = this.#mounted;
+    setTimeout(() => {
+      if (signal.aborted) return;
+      for (const watched of new Set([anchor, this.#options.field.element])) {
+        watchMovement(watched, this.drawSoon, signal);
+      }
+      this.drawSoon();
+    });
     // Screen readers speak a live region when it changes, not when it arrives.
     setTimeout(
       () => this.#panel.status.firstElementChild?.append(element("span", { class: "unseen" }, "\xa0")),

@@ -14,6 +14,7 @@ function lineWidth(control: TextControl, style: CSSStyleDeclaration): number {
   const trim =
     style.boxSizing === "border-box" ? padding + sum(style.borderLeftWidth, style.borderRightWidth) : 0;
   const exact = sum(style.width) - trim;
+  if (control.localName === "input") return exact;
   return exact - Math.round(exact - (control.clientWidth - padding));
 }
 
@@ -56,7 +57,10 @@ export function plainField(control: TextControl): Field {
     const origin = ruler.getBoundingClientRect();
     const outer = control.getBoundingClientRect();
     const zoom = ruler.currentCSSZoom ?? 1;
-    const insetX = control.clientLeft + Number.parseFloat(style.paddingLeft) - control.scrollLeft;
+    // `clientLeft` counts a scroll bar on the left, but in Firefox it also counts an input's padding.
+    const edge =
+      control.localName === "input" ? Number.parseFloat(style.borderLeftWidth) : control.clientLeft;
+    const insetX = edge + Number.parseFloat(style.paddingLeft) - control.scrollLeft;
     const insetY = control.clientTop + Number.parseFloat(style.paddingTop) - control.scrollTop;
     const x = (at: number): number =>
       outer.left + (((at - origin.left) / zoom + insetX) * outer.width) / control.offsetWidth;

@@ -3,6 +3,10 @@
 import type { Box, Field, Snapshot } from "./field";
 import { LONGEST_PASSAGE } from "./passage";
 
+/** Enough characters of the lines around the caret's to hold a question's stem and choices. */
+const NEARBY = 1500;
+const ENDS_LINE = /^(?:P|DIV|BR|[OU]L)$/;
+
 /** A text node, and where its text starts in the snapshot. */
 interface Piece {
   node: Text;
@@ -28,13 +32,14 @@ function childrenNear(editor: HTMLElement, caret: Range): Node[] {
   const children = [...editor.childNodes];
   const here = children.findLastIndex((child) => caret.comparePoint(child, 0) <= 0);
   const reach = (step: number): number => {
-    let index = here + step;
-    for (let length = 0; length <= LONGEST_PASSAGE && children[index]; index += step) {
-      length += children[index]?.textContent?.length ?? 0;
+    let length = 0;
+    for (let index = here + step; ; index += step) {
+      const child = children[index];
+      if (!child || length > (ENDS_LINE.test(child.nodeName) ? NEARBY : LONGEST_PASSAGE)) return index;
+      length += child.textContent?.length ?? 0;
     }
-    return index;
   };
-  return children.slice(Math.max(0, reach(-1)), reach(1));
+  return children.slice(reach(-1) + 1, reach(1));
 }
 
 function read(editor: HTMLElement): Snapshot {
