@@ -1,5 +1,6 @@
 """The helper's routes."""
 
+import mimetypes
 import re
 from importlib.metadata import version
 from typing import Any
@@ -33,6 +34,8 @@ def _json_body() -> dict[str, Any]:
 
 
 def create_app(annotator: Annotator, *, port: int, secret: str) -> Flask:
+    # Some Windows registries call scripts plain text, which a browser told not to sniff won't run.
+    mimetypes.add_type("text/javascript", ".js")
     app = Flask(__name__)
     app.config["MAX_CONTENT_LENGTH"] = MAX_BODY_BYTES
     install_guards(app)
