@@ -2,39 +2,18 @@
 
 import json
 from pathlib import Path
-from typing import Any, NotRequired, TypedDict
-
-import msgspec
+from typing import Any
 
 from chalknote.batch.judging import Judged
 from chalknote.files.documents import Subject
-from chalknote.manifest import Manifest
+from chalknote.manifest import Labels
 from chalknote.results import FACETS, Question, Tag
 
 _WORDING: dict[str, Any] = json.loads(Path(__file__).with_name("columns.json").read_text(encoding="utf-8"))
 
 
-class Named(TypedDict):
-    code: str
-    name: str
-
-
-class Vocabulary(TypedDict):
-    topics: list[Named]
-    ideas: list[Named]
-    standards: list[Named]
-    concepts: list[Named]
-    #: A school's own labels, in an adapted bundle.
-    skills: NotRequired[list[Named]]
-
-
-def vocabulary(manifest: Manifest) -> Vocabulary:
-    labels: Vocabulary = msgspec.to_builtins(manifest.labels)
-    return labels
-
-
-def headings(subject: Subject, labels: Vocabulary) -> list[str]:
-    skills = ["skills"] if subject == "question" and labels.get("skills") else []
+def headings(subject: Subject, labels: Labels) -> list[str]:
+    skills = ["skills"] if subject == "question" and labels.skills else []
     return [f"Chalknote {name}" for name in (*_WORDING[subject], *skills)]
 
 
@@ -51,7 +30,7 @@ def _code(tag: Tag | None) -> str:
     return tag["code"] if tag else ""
 
 
-def cells(subject: Subject, labels: Vocabulary, judged: Judged) -> list[str]:
+def cells(subject: Subject, labels: Labels, judged: Judged) -> list[str]:
     """One for each of ``headings``."""
     goal, question = judged["goal"], judged["question"]
     values = [status_words(subject, judged)]
@@ -73,7 +52,7 @@ def cells(subject: Subject, labels: Vocabulary, judged: Judged) -> list[str]:
 
 
 def codes(question: Question | None) -> dict[str, list[str]]:
-    """A question's labels, under the names that ``Vocabulary`` gives their lists."""
+    """A question's labels, under the names that ``Labels`` gives their lists."""
     if question is None:
         return {}
     return {

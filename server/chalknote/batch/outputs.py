@@ -77,7 +77,7 @@ class Output:
     def _write_table(self, answers: Iterable[Judged], out: IO[bytes]) -> None:
         from chalknote.files.table_output import write_csv, write_xlsx  # XlsxWriter is slow to import.
 
-        document, vocabulary = self.document, labels.vocabulary(self.manifest)
+        document, vocabulary = self.document, self.manifest.labels
         headings = labels.headings(document.subject, vocabulary)
         added = (labels.cells(document.subject, vocabulary, judged) for judged in answers)
         if self.suffix == ".xlsx":

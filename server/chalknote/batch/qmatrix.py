@@ -6,14 +6,15 @@ from itertools import chain
 from typing import IO, Literal, get_args
 
 from chalknote.batch.judging import Judged
-from chalknote.batch.labels import Vocabulary, codes
+from chalknote.batch.labels import codes
 from chalknote.errors import InputError
 from chalknote.files.delimited import write_delimited
 from chalknote.files.documents import Item, counted
+from chalknote.manifest import Labels
 
 Level = Literal["topics", "ideas", "standards", "skills"]
 LEVELS: tuple[Level, ...] = get_args(Level)
-#: The DINA model is identified only if each skill is measured by three items (Gu and Xu, 2019).
+#: With fewer items for a skill, even the DINA model's parameters are not identified.
 FEWEST_ITEMS = 3
 _MOST_NAMED = 40
 
@@ -24,13 +25,13 @@ def _named(names: Sequence[str]) -> str:
 
 
 class QMatrix:
-    def __init__(self, labels: Vocabulary, level: Level | None = None, *, concepts: bool = True) -> None:
-        self._level: Level = level or ("skills" if labels.get("skills") else "topics")
-        if not (skills := labels.get(self._level)):
+    def __init__(self, labels: Labels, level: Level | None = None, *, concepts: bool = True) -> None:
+        self._level: Level = level or ("skills" if labels.skills else "topics")
+        if not (skills := getattr(labels, self._level)):
             raise InputError("bad_level", "This model has no skills of a school’s own. Choose another level.")
         self._concepts = concepts
-        self._order = [label["code"] for label in (*skills, *(labels["concepts"] if concepts else []))]
-        self._own = {label["code"] for label in labels.get("skills", []) if self._level == "skills"}
+        self._order = [label.code for label in (*skills, *(labels.concepts if concepts else []))]
+        self._own = {label.code for label in labels.skills if self._level == "skills"}
         self._rows: list[tuple[str, tuple[str, ...]]] = []
 
     def add(self, item: Item, judged: Judged) -> None:

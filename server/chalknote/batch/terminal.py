@@ -74,7 +74,7 @@ class Job:
         annotator = Annotator(self.model)
         suffix = self.output.suffix.lower() if self.output else ".jsonl"
         output = Output(document, annotator.manifest, suffix, self.file.stem, self.category)
-        matrix = QMatrix(labels.vocabulary(annotator.manifest), self.level, concepts=self.concepts)
+        matrix = QMatrix(annotator.manifest.labels, self.level, concepts=self.concepts)
         tally: Counter[str] = Counter()
         listed = not self.output and sys.stdout.isatty()
 

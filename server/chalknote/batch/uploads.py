@@ -94,7 +94,6 @@ def read(body: bytes, manifest: Manifest) -> dict[str, Any]:
 
 
 def write(body: bytes, manifest: Manifest) -> dict[str, Any]:
-    from chalknote.batch.labels import vocabulary
     from chalknote.batch.outputs import Output
     from chalknote.batch.qmatrix import LEVELS, QMatrix
     from chalknote.files.moodle_tags import IMPORT_NOTE
@@ -107,7 +106,7 @@ def write(body: bytes, manifest: Manifest) -> dict[str, Any]:
     if download.output == "qmatrix":
         if download.level is not None and download.level not in LEVELS:
             raise InputError("bad_level", f"The level must be one of {', '.join(LEVELS)}.")
-        matrix = QMatrix(vocabulary(manifest), download.level)
+        matrix = QMatrix(manifest.labels, download.level)
         for item, judged in zip(document.items, download.answers, strict=True):
             matrix.add(item, judged)
         matrix.write(out)

@@ -14,6 +14,8 @@ from chalknote.files.limits import MOST_BYTES, check_shape, limited
 from chalknote.files.patterns import FORMULA
 from chalknote.files.text import lines
 
+#: Reads each row as one cell: decoded text never holds it.
+NO_SEPARATOR = "\ud800"
 _SEPARATOR_LINE = re.compile(r'"?sep=([,;\t|])"?[,;\t]*\r?\n', re.IGNORECASE)
 _SAMPLE_ROWS = 100
 
@@ -55,7 +57,9 @@ def read_delimited(text: str, delimiters: str = "\t;,|") -> tuple[list[list[Cell
         text, delimiters = text[declared.end() :], declared[1]
     delimiter = max(delimiters, key=lambda candidate: (_fit(text, candidate), candidate == ","))
     # Google Sheets doesn't quote cells between tabs, so there a quotation mark may be the pupil's own.
-    bare = delimiter == "\t" and re.search(r'(?:^|\t)"[^"\t\n]*"[^"\t\r\n]', text, re.MULTILINE)
+    bare = delimiter in ("\t", NO_SEPARATOR) and re.search(
+        r'(?:^|\t)"[^"\t\n]*"[^"\t\r\n]', text, re.MULTILINE
+    )
     return limited(_rows(text, delimiter, quoted=not bare)), delimiter
 
 

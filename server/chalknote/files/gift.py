@@ -20,10 +20,11 @@ _WEIGHT = re.compile(r"\s*%-?[\d.]+%")
 _ID = re.compile(r"\[id:((?:\\\]|[^\]\n]){1,255})\]")
 _OWN_TAG = re.compile(rf" ?\[tag: ?{PREFIX}[^\[\]\n]*\]", re.IGNORECASE)
 _SIGNS = re.compile(r"^[ \t]*(?:::.+::|\$CATEGORY:)|\{\s*(?:[=~#]|(?:T|F|TRUE|FALSE)?\s*[#}])", re.MULTILINE)
+_AIKEN_ANSWER = re.compile(r"^ANSWER: ?[A-Z][ \r]*$", re.MULTILINE)
 
 
 def is_gift(text: str) -> bool:
-    return bool(_SIGNS.search(text))
+    return bool(_SIGNS.search(text)) and not _AIKEN_ANSWER.search(text)
 
 
 def _is_comment(line: str) -> bool:

@@ -66,6 +66,7 @@ class Columns:
         self.width = max(map(len, sheet.rows), default=0)
         header = [] if sheet.header is None else sheet.rows[sheet.header]
         self.headings = [tidy(cell_text(cell)) for cell in header] + [""] * (self.width - len(header))
+        self._spellings = [simplified(heading) for heading in self.headings]
         self.roles = [role_of(heading) for heading in self.headings]
         body = (row for row in islice(sheet.rows, self.start, None) if _filled(row))
         self._sample = list(islice(body, _SEARCHED_ROWS))
@@ -75,9 +76,8 @@ class Columns:
 
     def label(self, column: int) -> str:
         """What to call a column, in a way that ``named`` takes back."""
-        heading = self.headings[column]
-        unique = simplified(heading) and len(self._spelt(simplified(heading))) == 1
-        return heading if unique else f"Column {column_letters(column)}"
+        unique = self._spellings[column] and self._spellings.count(self._spellings[column]) == 1
+        return self.headings[column] if unique else f"Column {column_letters(column)}"
 
     def labels(self) -> list[str]:
         return [self.label(at) for at in range(self.width) if self.headings[at] or self._values(at)]
@@ -85,10 +85,10 @@ class Columns:
     def named(self, name: str) -> int:
         """The column with this heading, or this letter, or the only one whose heading holds these words."""
         wanted = simplified(name)
-        found = self._spelt(wanted)
+        found = [at for at, spelling in enumerate(self._spellings) if spelling == wanted]
         if not found and (letters := _LETTERS.fullmatch(wanted)) and column_index(letters[1]) < self.width:
             return column_index(letters[1])
-        found = found or [at for at, heading in enumerate(self.headings) if wanted in simplified(heading)]
+        found = found or [at for at, spelling in enumerate(self._spellings) if wanted in spelling]
         if len(found) != 1:
             problem = "More than one column is" if found else "No column is"
             raise InputError(
@@ -134,9 +134,6 @@ class Columns:
             f"The {subject}s could be in" if found else f"No heading names the {subject}s. The columns are"
         )
         raise ChoiceNeeded(f"{problem} {names}.", subject, self.labels())
-
-    def _spelt(self, wanted: str) -> list[int]:
-        return [at for at, heading in enumerate(self.headings) if simplified(heading) == wanted]
 
     def _values(self, column: int) -> list[Cell]:
         return [row[column] for row in self._sample if column < len(row) and cell_text(row[column]).strip()]

@@ -7,8 +7,8 @@ from pathlib import PurePath
 from chalknote.errors import InputError
 from chalknote.files import qti
 from chalknote.files.archive import Archive
-from chalknote.files.delimited import read_delimited
-from chalknote.files.documents import Document, Format, Item, Selection, Sheet, counted
+from chalknote.files.delimited import NO_SEPARATOR, read_delimited
+from chalknote.files.documents import Cell, Document, Format, Item, Selection, Sheet, counted
 from chalknote.files.gift import is_gift, read_gift
 from chalknote.files.headings import find_header
 from chalknote.files.json_lines import read_json_lines
@@ -23,6 +23,9 @@ from chalknote.files.workbook import WORKBOOK, read_workbook
 
 _FORMATS = "CSV, TSV, XLSX, JSON Lines, text, Moodle XML, GIFT, Aiken and QTI"
 _XML = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(?:\?xml|quiz|questestinterop|assessmentItem|!DOCTYPE)")
+_JSON = re.compile(r'\s*+\[?\s*\{\s*"')
+_BARE_SEPARATOR = re.compile(r"[,;|](?! |\d{3}\b)")
+_SAMPLE = 20_000
 _OTHER_FORMATS = {
     b"%PDF": "a PDF",
     b"\xd0\xcf\x11\xe0": "an old Office file, or one with a password",
@@ -84,24 +87,38 @@ def _read_list(text: str, selection: Selection) -> Document:
     return read_tables("text", [sheet], selection)
 
 
+def _read_table(text: str, selection: Selection) -> Document:
+    rows, delimiter = read_delimited(text)
+    header = find_header(rows, selection.columns)
+    # In a list of one column, commas are the writer's own.
+    listed = not _BARE_SEPARATOR.search(text, 0, _SAMPLE) if header is None else len(rows[header]) == 1
+    if listed and delimiter != "\t":
+        rows, delimiter = read_delimited(text, NO_SEPARATOR)[0], ","
+    return read_tables("delimited", [Sheet(rows)], selection, delimiter)
+
+
+def _is_table(text: str, selection: Selection) -> bool:
+    """Excel's "Unicode text" is a table, as is any text whose first rows split under headings."""
+    top = [line for line in text[:_SAMPLE].splitlines() if line.strip()][:40]
+    split: list[list[Cell]] = [[*re.split("[,;\t]", line)] for line in top[:5]]
+    header = find_header(split, selection.columns)
+    if header is not None and len(split[header]) > 1:
+        return True
+    tabbed = sum("\t" in line.strip() and not NUMBERED.match(line) for line in top)
+    return tabbed * 2 > len(top) and not is_quiz(top)
+
+
 def _read_text(data: bytes, suffix: str, selection: Selection) -> Document:
     text = decode(data)
-    if suffix in (".jsonl", ".ndjson", ".json") or (suffix != ".gift" and re.match(r'\s*\[?\s*\{\s*"', text)):
-        return read_tables("jsonl", [Sheet(read_json_lines(text), header=0)], selection)
-    table = suffix in (".csv", ".tsv")
-    if suffix == ".gift" or (not table and selection.subject != "goal" and is_gift(text)):
+    if suffix == ".gift":
         return _moodle_bank("gift", data, selection)
-    if not table:
-        # Excel's "Unicode text" is a table. So is any other text whose first rows split under headings.
-        top = [line for line in text[:20_000].splitlines() if line.strip()][:40]
-        tabbed = sum("\t" in line.strip() and not NUMBERED.match(line) for line in top) * 2 > len(top)
-        split = [[*re.split("[,;\t]", line)] for line in top[:5]]
-        header = find_header([list(row) for row in split], selection.columns)
-        headed = header is not None and len(split[header]) > 1
-        if not (headed or (tabbed and not is_quiz(top))):
-            return _read_list(text, selection)
-    rows, delimiter = read_delimited(text)
-    return read_tables("delimited", [Sheet(rows)], selection, delimiter)
+    if suffix in (".jsonl", ".ndjson", ".json") or _JSON.match(text):
+        return read_tables("jsonl", [Sheet(read_json_lines(text), header=0)], selection)
+    if suffix in (".csv", ".tsv"):
+        return _read_table(text, selection)
+    if selection.subject != "goal" and is_gift(text):
+        return _moodle_bank("gift", data, selection)
+    return _read_table(text, selection) if _is_table(text, selection) else _read_list(text, selection)
 
 
 def _give_ids(items: list[Item]) -> None:

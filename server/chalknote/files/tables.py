@@ -60,7 +60,8 @@ def _row_items(sheet: Sheet, columns: Columns, chosen: list[int], subject: Subje
     if not asks and sheet.header is None and columns.width == 2 and chosen == [1]:
         names = [0]
     groups = [] if asks else columns.having("group")[:1]
-    ids, pictures = columns.having("id")[:1], columns.having("picture") if asks else []
+    ids = [at for at in columns.having("id") if at not in chosen][:1]
+    pictures = columns.having("picture") if asks else []
     header = [] if sheet.header is None else sheet.rows[sheet.header]
     everything = range(columns.width)
 
@@ -70,7 +71,7 @@ def _row_items(sheet: Sheet, columns: Columns, chosen: list[int], subject: Subje
             " ".join(_texts(row, chosen)),
             _choices(row, choices) if choices else (),
             id="".join(_texts(row, ids)),
-            name=" ".join(_texts(row, names)),
+            name=" ".join(dict.fromkeys(_texts(row, names))),
             group="".join(_texts(row, groups)),
             picture=bool(_texts(row, pictures)),
         )
@@ -86,19 +87,15 @@ def _row_items(sheet: Sheet, columns: Columns, chosen: list[int], subject: Subje
         yield _without_html(item) if asks else item
 
 
-def _mend_rows(sheet: Sheet, delimiter: str) -> None:
-    """Typed by hand, a CSV file has separators inside cells that no quotation marks protect."""
+def _check_widths(sheet: Sheet, delimiter: str) -> None:
+    """Typed by hand, a CSV file has separators inside cells, which would cut a goal short."""
     if sheet.header is None:
         return
     width = len(sheet.rows[sheet.header])
-    for index, row in enumerate(sheet.rows):
-        if index > sheet.header and _texts(row, range(width, len(row))):
-            if width > 1:
-                problem = (
-                    f"it has more cells than headings. Put text that holds “{delimiter}” in quotation marks"
-                )
-                raise damaged(f"row {index + 1}", problem)
-            row[:] = [delimiter.join(map(cell_text, row))]
+    for number, row in enumerate(sheet.rows[sheet.header :], sheet.header + 1):
+        if _texts(row, range(width, len(row))):
+            remedy = f"Put text that holds “{delimiter}” in quotation marks"
+            raise damaged(f"row {number}", f"it has more cells than headings. {remedy}")
 
 
 def _usable(sheets: list[Sheet], selection: Selection) -> list[Sheet]:
@@ -129,7 +126,7 @@ def read_tables(format: Format, sheets: list[Sheet], selection: Selection, delim
         if sheet.header is None:
             sheet.header = find_header(sheet.rows, selection.columns)
         if format == "delimited":
-            _mend_rows(sheet, delimiter)
+            _check_widths(sheet, delimiter)
     tables = [(sheet, Columns(sheet)) for sheet in sheets]
     subject = selection.subject or next(filter(None, (columns.subject() for _, columns in tables)), None)
     if subject is None:

@@ -9,6 +9,8 @@ from chalknote.errors import InputError
 
 # str.splitlines would also break at characters that people paste into a cell, such as U+2028.
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+# Text copied from a chat or a README often comes inside a code fence.
+_FENCED = re.compile(r"\s*```\w*(.*)```\s*", re.DOTALL)
 
 
 def decode(data: bytes) -> str:
@@ -20,7 +22,7 @@ def decode(data: bytes) -> str:
             f"This is not text that Chalknote can read: line {line} holds a zero byte. "
             "Save it as CSV UTF-8 or XLSX.",
         )
-    return text
+    return fenced[1] if (fenced := _FENCED.fullmatch(text)) else text
 
 
 def lines(text: str) -> Iterator[str]:

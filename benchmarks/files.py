@@ -1,0 +1,142 @@
+"""Time ``chalknote goals`` and ``chalknote tag`` as whole processes, and typing during a large upload."""
+
+import base64
+import csv
+import io
+import json
+import os
+import socket
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+import urllib.request
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from itertools import cycle, islice
+from pathlib import Path
+from typing import NamedTuple
+from xml.sax.saxutils import escape
+
+import psutil
+from helper import COMMAND, ask
+from texts import timed_texts
+
+TEXTS = timed_texts()
+
+
+class Cost(NamedTuple):
+    seconds: float
+    #: The peak of resident memory, summed over the command and its workers.
+    megabytes: float
+
+
+def cost(*arguments: object) -> Cost:
+    start, peak = time.perf_counter(), 0
+    with psutil.Popen([*COMMAND, *map(str, arguments)], stderr=subprocess.DEVNULL) as process:
+        while process.poll() is None:
+            with suppress(psutil.Error):
+                peak = max(peak, sum(each.memory_info().rss for each in (process, *process.children())))
+            with suppress(psutil.TimeoutExpired):
+                process.wait(0.2)
+    if not Path(str(arguments[arguments.index("-o") + 1])).exists():
+        raise SystemExit(f"chalknote {arguments[0]} failed.")
+    return Cost(time.perf_counter() - start, peak / 1e6)
+
+
+def class_sheet(rows: int) -> str:
+    writer = csv.writer(text := io.StringIO())
+    writer.writerow(["Timestamp", "Name", "Class", "What is your goal this term?"])
+    for number, goal in enumerate(islice(cycle(TEXTS["goals"]), rows)):
+        writer.writerow(["2026/09/07 9:05:00", f"Pupil {number}", f"7{number % 6}", goal])
+    return text.getvalue()
+
+
+def moodle_bank(questions: int) -> str:
+    form = '<question type="essay"><questiontext format="html"><text>{}</text></questiontext></question>\n'
+    stems = islice(cycle(TEXTS["questions"]), questions)
+    return "<quiz>\n" + "".join(form.format(escape(f"<p>{escape(stem)}</p>")) for stem in stems) + "</quiz>\n"
+
+
+def time_commands(folder: Path, most_rows: int) -> None:
+    def goals(rows: int, suffix: str = ".csv", *options: object) -> Cost:
+        (folder / "in.csv").write_text(class_sheet(rows), encoding="utf-8", newline="")
+        (folder / f"out{suffix}").unlink(missing_ok=True)
+        return cost("goals", folder / "in.csv", "-o", folder / f"out{suffix}", *options)
+
+    def report(name: str, rows: int, spent: Cost) -> None:
+        each = spent.seconds * 1000 / rows
+        print(f"{rows:,} {name}: {spent.seconds:.1f} s, {each:.2f} ms a row, {spent.megabytes:.0f} MB")
+
+    for suffix in (".csv", ".xlsx", ".html"):
+        median = statistics.median(goals(150, suffix).seconds for _ in range(5))
+        print(f"150 goals to {suffix}, with start-up: {median:.2f} s")
+
+    for rows in (most_rows // 100, most_rows // 10, most_rows):
+        report("goals, CSV to CSV", rows, two := goals(rows, ".csv", "--jobs", 2))
+    one = goals(most_rows, ".csv", "--jobs", 1)
+    print(f"Two cores against one, on {most_rows:,} goals: {one.seconds / two.seconds:.2f}×")
+
+    report("goals, CSV to XLSX", most_rows, goals(most_rows, ".xlsx"))
+    report("goals, XLSX to XLSX", most_rows, cost("goals", folder / "out.xlsx", "-o", folder / "again.xlsx"))
+    (folder / "in.xml").write_text(moodle_bank(most_rows), encoding="utf-8")
+    spent = cost("tag", folder / "in.xml", "-o", folder / "out.xml", "--qmatrix", folder / "q.csv")
+    report("questions, Moodle XML with a Q-matrix", most_rows, spent)
+
+
+def upload(port: int) -> None:
+    """What the page does with the largest file that it takes, up to the first 2,000 rows."""
+
+    def post(route: str, body: object) -> bytes:
+        address, headers = f"http://127.0.0.1:{port}/v1/files/{route}", {"Content-Type": "application/json"}
+        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(
+            urllib.request.Request(address, json.dumps(body).encode(), headers)
+        ) as reply:
+            return bytes(reply.read())
+
+    data = base64.b64encode(moodle_bank(20_000).encode()).decode()
+    items = json.loads(post("read", {"name": "bank.xml", "data": data}))["items"]
+    for start in range(0, 2_000, 25):
+        post("judge", {"subject": "question", "items": items[start : start + 25]})
+
+
+def time_typing(folder: Path) -> None:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+
+    def keystroke() -> float:
+        time.sleep(0.02)
+        start = time.perf_counter()
+        ask(port, TEXTS["goals"][:1])
+        return (time.perf_counter() - start) * 1000
+
+    arguments = [*COMMAND, "serve", "--no-open", "--port", str(port)]
+    environment = os.environ | {"CHALKNOTE_HOME": str(folder)}
+    with subprocess.Popen(arguments, stdout=subprocess.PIPE, env=environment) as helper:
+        try:
+            assert helper.stdout and b"ready" in helper.stdout.readline()
+            idle, busy = [keystroke() for _ in range(50)], []
+            with ThreadPoolExecutor(1) as pool:
+                uploading = pool.submit(upload, port)
+                while not uploading.done():
+                    busy.append(keystroke())
+                uploading.result()
+            for name, times in (("with nothing else to do", idle), ("during a large upload", busy)):
+                print(
+                    f"A typed goal {name}: median {statistics.median(times):.1f} ms, worst {max(times):.0f} ms"
+                )
+            print(f"The helper afterwards: {psutil.Process(helper.pid).memory_info().rss / 1e6:.0f} MB")
+        finally:
+            helper.terminate()
+
+
+def main() -> None:
+    """The one argument, if any, is the number of rows in the largest file."""
+    with tempfile.TemporaryDirectory() as folder:
+        time_commands(Path(folder), int(sys.argv[1]) if sys.argv[1:] else 100_000)
+        time_typing(Path(folder))
+
+
+if __name__ == "__main__":
+    main()
