@@ -1,15 +1,13 @@
 /**
  * Types into 3,000-word fields and reports the longest stretch of the extension's script, with the layout
- * that it forces. The target is 16 ms. The pages have no script of their own, so all of it is the extension's.
+ * that it forces. The pages have no script of their own, so all of it is the extension's.
  */
 
-import { Installed } from "../tests/browser/support/browser";
+import type { Installed } from "../tests/browser/support/browser";
 import { VAGUE_GOAL, verdict, waitOutPause } from "../tests/browser/support/fixtures";
-import { Helper } from "../tests/browser/support/helper";
-import { startSite } from "../tests/browser/support/site";
+import type { Site } from "../tests/browser/support/site";
 import { SCRIPT_EVENTS, type TraceEvent, traced } from "../tests/browser/support/trace";
 
-const TARGET_MS = 16;
 const SENTENCE = "We walked along the river and counted birds all day. ";
 const PARAGRAPHS = Array.from({ length: 60 }, (_, index) => `${SENTENCE.repeat(5)}${index}.`);
 const SIZE = 'style="width: 700px; height: 400px; overflow: auto; font: 16px sans-serif"';
@@ -25,9 +23,8 @@ function longest(events: TraceEvent[], names: string[], clock: "dur" | "tdur"): 
   return Math.round(lengths.reduce((most, length) => Math.max(most, length), 0) / 100) / 10;
 }
 
-const [helper, site, installed] = [await Helper.started(), await startSite(), await Installed.launch()];
-try {
-  await installed.connect(helper.code);
+/** Prints a row for each field, and gives the longest of all. */
+export async function longestTask(installed: Installed, site: Site): Promise<number> {
   const rows: Record<string, Record<string, number>> = {};
   for (const [name, body] of Object.entries(FIELDS)) {
     const page = await installed.context.newPage();
@@ -51,10 +48,5 @@ try {
     await page.close();
   }
   console.table(rows);
-  const met = Object.values(rows).every((row) => (row["our longest, ms"] ?? 0) <= TARGET_MS);
-  console.log(`No task of ours over ${TARGET_MS} ms: ${met ? "met" : "NOT MET"}`);
-} finally {
-  await installed.context.close();
-  await helper.dispose();
-  site.close();
+  return Math.max(...Object.values(rows).map((row) => row["our longest, ms"] ?? 0));
 }

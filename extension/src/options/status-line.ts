@@ -10,6 +10,8 @@ export function statusLine(
   let latest: Promise<Status>;
   return async (pending) => {
     latest = pending;
+    line.textContent = "Checking…";
+    line.className = "quiet";
     const { ok, message } = await pending;
     await redraw();
     if (latest !== pending) return;

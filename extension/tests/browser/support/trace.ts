@@ -19,8 +19,12 @@ export const SCRIPT_EVENTS = [
   "RunMicrotasks",
 ];
 
-/** What the page's main thread did during `action`. */
-export async function traced(page: Page, action: () => Promise<unknown>): Promise<TraceEvent[]> {
+/** What the page's main thread did during `action`, or every thread of the browser. */
+export async function traced(
+  page: Page,
+  action: () => Promise<unknown>,
+  threads: "main" | "all" = "main",
+): Promise<TraceEvent[]> {
   const devtools = await page.context().newCDPSession(page);
   const events: TraceEvent[] = [];
   devtools.on("Tracing.dataCollected", ({ value }) => events.push(...(value as unknown as TraceEvent[])));
@@ -34,5 +38,6 @@ export async function traced(page: Page, action: () => Promise<unknown>): Promis
   await devtools.detach();
   const start = events.find(({ name }) => name === "TimeStamp");
   if (!start) throw new Error("The trace missed the page.");
-  return events.filter(({ pid, tid, ts }) => pid === start.pid && tid === start.tid && ts > start.ts);
+  const after = events.filter(({ ts }) => ts > start.ts);
+  return threads === "all" ? after : after.filter(({ pid, tid }) => pid === start.pid && tid === start.tid);
 }
