@@ -28,20 +28,22 @@ TEXTS = timed_texts()
 
 class Cost(NamedTuple):
     seconds: float
-    #: The peak of resident memory, summed over the command and its workers.
+    #: The peak of the command's resident memory plus what its workers don't share with it.
     megabytes: float
 
 
 def cost(*arguments: object) -> Cost:
     start, peak = time.perf_counter(), 0
-    with psutil.Popen([*COMMAND, *map(str, arguments)], stderr=subprocess.DEVNULL) as process:
-        while process.poll() is None:
+    with subprocess.Popen([*COMMAND, *map(str, arguments)], stderr=subprocess.PIPE) as command:
+        process = psutil.Process(command.pid)
+        while command.poll() is None:
             with suppress(psutil.Error):
-                peak = max(peak, sum(each.memory_info().rss for each in (process, *process.children())))
-            with suppress(psutil.TimeoutExpired):
-                process.wait(0.2)
-    if not Path(str(arguments[arguments.index("-o") + 1])).exists():
-        raise SystemExit(f"chalknote {arguments[0]} failed.")
+                workers = sum(worker.memory_full_info().uss for worker in process.children())
+                peak = max(peak, process.memory_info().rss + workers)
+            with suppress(subprocess.TimeoutExpired):
+                command.wait(0.25)
+        if command.returncode:
+            raise SystemExit(command.communicate()[1].decode())
     return Cost(time.perf_counter() - start, peak / 1e6)
 
 
@@ -62,7 +64,6 @@ def moodle_bank(questions: int) -> str:
 def time_commands(folder: Path, most_rows: int) -> None:
     def goals(rows: int, suffix: str = ".csv", *options: object) -> Cost:
         (folder / "in.csv").write_text(class_sheet(rows), encoding="utf-8", newline="")
-        (folder / f"out{suffix}").unlink(missing_ok=True)
         return cost("goals", folder / "in.csv", "-o", folder / f"out{suffix}", *options)
 
     def report(name: str, rows: int, spent: Cost) -> None:
@@ -122,10 +123,8 @@ def time_typing(folder: Path) -> None:
                 while not uploading.done():
                     busy.append(keystroke())
                 uploading.result()
-            for name, times in (("with nothing else to do", idle), ("during a large upload", busy)):
-                print(
-                    f"A typed goal {name}: median {statistics.median(times):.1f} ms, worst {max(times):.0f} ms"
-                )
+            for name, times in (("at rest", idle), ("during a large upload", busy)):
+                print(f"Typing {name}: median {statistics.median(times):.1f} ms, worst {max(times):.0f} ms")
             print(f"The helper afterwards: {psutil.Process(helper.pid).memory_info().rss / 1e6:.0f} MB")
         finally:
             helper.terminate()

@@ -4,7 +4,7 @@ import Papa from "papaparse";
 import { Refusal } from "../engine/engine";
 import { isQuiz, readQuiz } from "./pasted-quiz";
 import { INSTRUCTION, NUMBERED, PICTURE, PROMPT, roleOf } from "./patterns";
-import type { Item, Subject } from "./results";
+import { collator, type Item, type Subject } from "./results";
 
 const MOST_ROWS = 20_000;
 const SEARCHED_ROWS = 40;
@@ -131,7 +131,8 @@ class Columns {
   choices(): number[] {
     if (this.having("wrong").length) return this.having("right", "wrong");
     const lettered = this.headings.flatMap((heading, at) => (/^[a-h]$/i.test(heading) ? [at] : []));
-    return [this.having("choice"), lettered].find((found) => found.length > 1) ?? [];
+    const found = [this.having("choice"), lettered].find(({ length }) => length > 1) ?? [];
+    return found.sort((one, other) => collator.compare(this.labels[one] ?? "", this.labels[other] ?? ""));
   }
 }
 

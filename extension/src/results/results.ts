@@ -1,7 +1,7 @@
 /** A judged class or bank: what the table and the reports are drawn from. */
 
 import { type Annotation, FACETS, type Goal } from "../annotation";
-import type { Label, Manifest } from "../engine/manifest";
+import type { Manifest } from "../engine/manifest";
 
 export type Subject = "goal" | "question";
 
@@ -62,7 +62,7 @@ export function leastSureFirst(rows: readonly Row[]): Row[] {
   return rows.toSorted((one, other) => rank(one) - rank(other));
 }
 
-const collator = new Intl.Collator(undefined, { numeric: true });
+export const collator = new Intl.Collator(undefined, { numeric: true });
 
 export function byGroupAndName<Kind extends Row>(rows: readonly Kind[]): Kind[] {
   return rows.toSorted(

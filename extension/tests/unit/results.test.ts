@@ -72,11 +72,20 @@ test("a corrected goal's tip and evidence follow its marks, and can be undone", 
 });
 
 test("corrections are saved in format 1, without names", async () => {
-  const [goal, other, care, question] = [rowOf(0), rowOf(1, "idk"), rowOf(2, "stop sleeping"), rowOf(-1, "Why?")];
+  const [goal, other, care, question] = [
+    rowOf(0),
+    rowOf(1, "idk"),
+    rowOf(2, "stop sleeping"),
+    rowOf(-1, "Why?"),
+  ];
   correctGoal(goal, MARKS, wording);
   correctGoal(other, { ...MARKS, is_goal: false }, wording);
   correctGoal(care, { ...MARKS, care: true }, wording);
-  correctQuestion(question, { idea: "LS1.A", standard: "", concepts: ["systems", ""], skills: ["S1"] }, wording);
+  correctQuestion(
+    question,
+    { idea: "LS1.A", standard: "", concepts: ["systems", ""], skills: ["S1"] },
+    wording,
+  );
   const saved = await trainingRows(resultsOf(goal, rowOf(0, "untouched"), other, care, question));
   await expect(saved).toMatchFileSnapshot("../../../tests/files/corrections-1.jsonl");
   expect(saved).not.toMatch(/pupil|7A/i);

@@ -4,9 +4,11 @@ import io
 import lzma
 import zipfile
 import zlib
+from collections.abc import Iterator
 
 from chalknote.files.documents import damaged
 from chalknote.files.limits import MEGABYTE, MOST_UNZIPPED_BYTES, too_large
+from chalknote.files.safe_xml import chunks_of
 
 # A password or an unknown compression is a RuntimeError.
 _FAULTS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, RuntimeError, ValueError)
@@ -23,8 +25,13 @@ class Archive:
             raise too_large(f"{MOST_UNZIPPED_BYTES // MEGABYTE} MB when unzipped")
         self.names = list(dict.fromkeys(self._zip.namelist()))
 
-    def read(self, name: str) -> bytes:
+    def chunks(self, name: str) -> Iterator[bytes]:
+        """A part, a little at a time: a sheet's XML is ten times the size of its zip."""
         try:
-            return self._zip.read(name)
+            with self._zip.open(name) as part:
+                yield from chunks_of(part)
         except (KeyError, *_FAULTS):
             raise damaged(name, "that part of the zip is missing, locked or unreadable") from None
+
+    def read(self, name: str) -> bytes:
+        return b"".join(self.chunks(name))

@@ -1,8 +1,11 @@
 """A cell's value as text, and its place as a spreadsheet names it."""
 
 import json
+import sys
 
 from chalknote.files.documents import Cell
+
+_LONGEST_SHARED = 4
 
 
 def cell_text(cell: Cell) -> str:
@@ -15,6 +18,11 @@ def cell_text(cell: Cell) -> str:
     if isinstance(cell, list | dict):
         return json.dumps(cell, ensure_ascii=False)
     return str(cell)
+
+
+def shared(cell: Cell) -> Cell:
+    """One copy of a short text, such as a class's name, however many rows hold it."""
+    return sys.intern(cell) if type(cell) is str and len(cell) <= _LONGEST_SHARED else cell
 
 
 def column_letters(index: int) -> str:

@@ -8,28 +8,38 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import IO
 
-from chalknote.files.cells import cell_text
+from chalknote.files.cells import cell_text, shared
 from chalknote.files.documents import Cell, damaged
+from chalknote.files.headings import find_header
 from chalknote.files.limits import MOST_BYTES, check_shape, limited
-from chalknote.files.patterns import FORMULA
+from chalknote.files.patterns import FORMULA, role_of
 from chalknote.files.text import lines
 
 #: Reads each row as one cell: decoded text never holds it.
 NO_SEPARATOR = "\ud800"
 _SEPARATOR_LINE = re.compile(r'"?sep=([,;\t|])"?[,;\t]*\r?\n', re.IGNORECASE)
 _SAMPLE_ROWS = 100
+# These match a whole cell, so they are found only where a row was split in the right places.
+_PLAIN_ROLES = ("name", "group", "id", "submitted", "goal", "question", "text")
 
 csv.field_size_limit(MOST_BYTES)
 
 
-def _fit(text: str, delimiter: str) -> tuple[int, int]:
-    """How many of the first rows split into the same number of cells, and that number.
+def _fit(text: str, delimiter: str) -> tuple[bool, int, int]:
+    """Whether the first rows split under headings, how many split into as many cells, and into how many.
 
     ``csv.Sniffer`` is no use here: it gives up at a title row, and takes commas in prose for separators.
     """
-    rows = list(islice(csv.reader(lines(text), delimiter=delimiter), _SAMPLE_ROWS))
-    widths = Counter(len(row) for row in rows if len(row) > 1)
-    return max(((count, width) for width, count in widths.items()), default=(0, 0))
+    reader = csv.reader(lines(text), delimiter=delimiter)
+    rows: list[list[Cell]] = [[*row] for row in islice(reader, _SAMPLE_ROWS) if len(row) > 1]
+    widths = Counter(map(len, rows))
+    count, width = max(((count, width) for width, count in widths.items()), default=(0, 0))
+    header = find_header(rows)
+    return (
+        header is not None and any(role_of(str(cell)) in _PLAIN_ROLES for cell in rows[header]),
+        count,
+        width,
+    )
 
 
 def _rows(text: str, delimiter: str, *, quoted: bool = True) -> Iterator[list[Cell]]:
@@ -45,7 +55,7 @@ def _rows(text: str, delimiter: str, *, quoted: bool = True) -> Iterator[list[Ce
     try:
         for number, row in enumerate(reader, 1):
             check_shape(number, len(row))
-            yield list(row)
+            yield [*map(shared, row)]
             start = reader.line_num + 1
     except csv.Error:
         raise damaged(f"line {start}", 'a quotation mark (") is not closed where its cell ends') from None

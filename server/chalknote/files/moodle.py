@@ -10,7 +10,7 @@ from lxml import etree
 from chalknote.files.documents import GAP, Item
 from chalknote.files.markup import Words, paired, plain_words, question_item
 from chalknote.files.moodle_tags import is_own, tag_for, under_category
-from chalknote.files.safe_xml import Element, children, rewrite
+from chalknote.files.safe_xml import Element, children, chunks_of, rewrite
 
 _CLOZE = re.compile(r"\{\d*:([A-Z_]+):((?:[^\\{}]|\\.)*+)\}")
 _CLOZE_OPTION = re.compile(r"(?:^|~)(?:=|%-?[\d.]+%)?((?:[^\\~#]|\\.)*+)(?:[^\\~]|\\.)*+")
@@ -93,4 +93,4 @@ def write_moodle(data: bytes, labels: Iterator[Sequence[str]], category: str, ou
                 _retag(node, next(labels))
             yield node
 
-    rewrite(io.BytesIO(data), out, "quiz", edit)
+    rewrite(chunks_of(io.BytesIO(data)), out, "quiz", edit)

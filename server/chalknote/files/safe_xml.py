@@ -19,7 +19,11 @@ def local_name(node: Element | None) -> str:
     return node.tag.rpartition("}")[2] if node is not None and isinstance(node.tag, str) else ""
 
 
-def _growing(source: IO[bytes], part: str, container: str | None) -> Iterator[tuple[Element, bool]]:
+def chunks_of(source: IO[bytes]) -> Iterator[bytes]:
+    return iter(lambda: source.read(_CHUNK_BYTES), b"")
+
+
+def _growing(source: Iterator[bytes], part: str, container: str | None) -> Iterator[tuple[Element, bool]]:
     """The first element named ``container``, or the root, after each chunk, and whether it is whole."""
     parser = etree.XMLPullParser(
         events=("start",),
@@ -34,7 +38,7 @@ def _growing(source: IO[bytes], part: str, container: str | None) -> Iterator[tu
     whole = False
     while not whole:
         try:
-            if chunk := source.read(_CHUNK_BYTES):
+            if chunk := next(source, b""):
                 parser.feed(chunk)
             else:
                 whole = True
@@ -56,15 +60,15 @@ def _growing(source: IO[bytes], part: str, container: str | None) -> Iterator[tu
 
 
 def root_name(data: bytes, part: str = "") -> str:
-    return local_name(next(_growing(io.BytesIO(data), part, None))[0])
+    return local_name(next(_growing(chunks_of(io.BytesIO(data)), part, None))[0])
 
 
 def parse(data: bytes, part: str = "") -> Element:
-    *_, (root, _) = _growing(io.BytesIO(data), part, None)
+    *_, (root, _) = _growing(chunks_of(io.BytesIO(data)), part, None)
     return root
 
 
-def _stream(source: IO[bytes], part: str, container: str) -> Iterator[Element]:
+def _stream(source: Iterator[bytes], part: str, container: str) -> Iterator[Element]:
     """The container, then each of its children, which is dropped from the tree to keep memory flat."""
     begun = False
     for parent, whole in _growing(source, part, container):
@@ -78,13 +82,13 @@ def _stream(source: IO[bytes], part: str, container: str) -> Iterator[Element]:
 
 
 def children(data: bytes, container: str) -> Iterator[Element]:
-    stream = _stream(io.BytesIO(data), "", container)
+    stream = _stream(chunks_of(io.BytesIO(data)), "", container)
     next(stream)
     return stream
 
 
 def rewrite(
-    source: IO[bytes],
+    source: Iterator[bytes],
     out: IO[bytes],
     container: str,
     edit: Callable[[Element, Iterator[Element]], Iterable[Element]],

@@ -34,7 +34,8 @@ def _choice_columns(columns: Columns) -> list[int]:
     lettered = [at for at, heading in enumerate(columns.headings) if re.fullmatch("[A-Ha-h]", heading)]
     if columns.having("wrong"):  # Then the right answer is written out, not pointed to by its number.
         return columns.having("right", "wrong")
-    return columns.having("choice") or (lettered if len(lettered) > 1 else [])
+    found = columns.having("choice") or (lettered if len(lettered) > 1 else [])
+    return sorted(found, key=lambda at: re.sub(r"\d+", lambda n: n[0].zfill(2), columns.headings[at].lower()))
 
 
 def _choices(row: list[Cell], columns: list[int]) -> list[str]:

@@ -3,17 +3,20 @@
 import io
 import posixpath
 import re
+from collections import deque
+from collections.abc import Iterator
 
-from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
 from chalknote.files.archive import Archive
-from chalknote.files.cells import column_index
-from chalknote.files.documents import Sheet, damaged
+from chalknote.files.cells import column_index, shared
+from chalknote.files.documents import Cell, Sheet, damaged
 from chalknote.files.limits import check_shape
 from chalknote.files.safe_xml import parse
 
 WORKBOOK = "xl/workbook.xml"
 _LINKS = "xl/_rels/workbook.xml.rels"
+_LONGEST_TAG = 1_000
 _FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?(?<=\s)r=["']([A-Za-z]{1,7})(\d{1,12})["'][^<>]*(?<!/)>""")
 
 
@@ -28,15 +31,27 @@ def sheet_parts(archive: Archive) -> dict[str, str]:
     }
 
 
-def _extent(xml: bytes) -> tuple[int, int]:
+def _extent(chunks: Iterator[bytes]) -> tuple[int, int]:
     """calamine sets memory aside for a sheet's whole rectangle, which one stray cell can make vast."""
-    rows, letters = 0, set()
-    for cell in _FILLED_CELL.finditer(xml):
-        rows = max(rows, int(cell[2]))
-        letters.add(cell[1])
-        if rows & 0xFFF == 0:
+    rows, letters, unfinished = 0, set(), b""
+    for chunk in chunks:
+        xml = unfinished + chunk
+        unfinished = xml[xml.rfind(b"<") :][:_LONGEST_TAG]
+        if cells := _FILLED_CELL.findall(xml):
+            columns, numbers = zip(*cells, strict=True)
+            letters.update(columns)
+            rows = max(rows, *map(int, numbers))
             check_shape(rows)
     return rows, max((column_index(column.decode()) + 1 for column in letters), default=0)
+
+
+def _rows(sheet: CalamineSheet, width: int) -> Iterator[list[Cell]]:
+    """calamine starts at the first row but not the first column, and leaves out formulas with no value yet."""
+    if sheet.start is None:
+        return
+    margin: list[Cell] = [""] * sheet.start[1]
+    for row in sheet.iter_rows():
+        yield [*margin, *map(shared, row), *[""] * (width - len(margin) - len(row))]
 
 
 def read_workbook(data: bytes, archive: Archive) -> list[Sheet]:
@@ -44,7 +59,7 @@ def read_workbook(data: bytes, archive: Archive) -> list[Sheet]:
     parts = sheet_parts(archive)
     for name in archive.names:
         if name not in parts.values():
-            archive.read(name)  # calamine would unzip past the size that a part declares.
+            deque(archive.chunks(name), 0)  # calamine would unzip past the size that a part declares.
     sheets: list[Sheet] = []
     place, height = WORKBOOK, 0
     try:
@@ -52,13 +67,11 @@ def read_workbook(data: bytes, archive: Archive) -> list[Sheet]:
         for entry in workbook.sheets_metadata:
             if entry.visible == SheetVisibleEnum.Visible and entry.name in parts:
                 place = f"the sheet “{entry.name}”"
-                rows, columns = _extent(archive.read(parts[entry.name]))
+                rows, columns = _extent(archive.chunks(parts[entry.name]))
                 height += rows
                 check_shape(height, columns)
                 sheet = workbook.get_sheet_by_name(entry.name, load_merged_cells=False)
-                # A formula with no value yet reads as nothing, but its column is taken.
-                cells = sheet.to_python(skip_empty_area=False)
-                sheets.append(Sheet([[*row, *[""] * (columns - len(row))] for row in cells], entry.name))
+                sheets.append(Sheet(list(_rows(sheet, columns)), entry.name))
     except CalamineError:
         raise damaged(place, "it cannot be read. Open it in a spreadsheet and save it again") from None
     return sheets

@@ -127,7 +127,7 @@ def edit_workbook(data: bytes, sheets: Mapping[str, tuple[tuple[int, int], Edits
         for name, (shape, edits) in edited.items():
             with copy.open(name, "w") as part:
                 rewrite(
-                    io.BytesIO(archive.read(name)),
+                    archive.chunks(name),
                     part,
                     "sheetData",
                     partial(_edit_sheet, edits, shape),
