@@ -44,7 +44,8 @@ test("from install onwards, the extension makes no request except to the helper"
   const address = site.page("<textarea></textarea>");
   await page.goto(address);
   await page.locator("textarea").fill(FULL_GOAL);
-  await expect(verdict(page)).toBeVisible();
+  // On a busy machine, the engine's first load competes with the browser's own start.
+  await expect(verdict(page)).toHaveAttribute("data-engine", "built-in", { timeout: 30_000 });
   await installed.connect(helper.code);
   await page.locator("textarea").fill(QUESTION);
   await expect(verdict(page)).toHaveAttribute("data-engine", "helper");
