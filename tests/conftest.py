@@ -49,7 +49,7 @@ def running_helper():
             assert "ready" in process.stdout.readline()
             yield port, process
         finally:
-            process.terminate()
+            process.kill()
             process.wait()
 
     return start

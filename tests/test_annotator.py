@@ -55,7 +55,8 @@ def test_a_question_in_another_subject_has_no_topic(annotator):
 
 
 def test_other_text_is_left_alone(annotator):
-    assert annotator.annotate("lol thanks, see you later") == {
+    answer = annotator.annotate("lol thanks, see you later")
+    assert answer == {
         "kind": "other",
         "goal": None,
         "question": None,
@@ -98,7 +99,7 @@ def test_a_harmful_goal_gets_a_kind_line_and_no_marks(annotator):
 
 
 def test_the_limit_is_on_text_and_choices_together(annotator):
-    assert annotator.annotate("a " * 5000)["kind"] == "other"
+    assert annotator.annotate("a " * 5000, "goal")["goal"]
     for text, choices in [("a" * 10_001, []), ("a" * 9_000, ["b" * 1_001])]:
         with pytest.raises(InputError, match="limit is 10,000"):
             annotator.annotate(text, choices=choices)

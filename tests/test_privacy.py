@@ -40,14 +40,23 @@ def test_nothing_is_logged_or_stored_and_only_loopback_is_used(running_helper, t
 @pytest.mark.skipif(not shutil.which("strace"), reason="needs strace, to see native code's system calls too")
 def test_the_helper_opens_no_connection_and_writes_no_file(running_helper, tmp_path):
     trace = tmp_path / "trace"
-    strace = ["strace", "-fq", "-I2", "-o", trace, "-e", "trace=connect,sendto,sendmsg,sendmmsg,openat,creat"]
+    strace = [
+        "strace",
+        "-fq",
+        "--seccomp-bpf",
+        "-o",
+        trace,
+        "-e",
+        "trace=connect,sendto,sendmsg,sendmmsg,openat,creat",
+    ]
     # onnxruntime keeps quiet under CI on its own, which would hide a regression.
     environment = {"CI": "", "ORT_DISABLE_TELEMETRY": "0", "PYTHONDONTWRITEBYTECODE": "1"}
     with running_helper([*strace, sys.executable, "-m", "chalknote"], environment) as (port, process):
         assert send(port, json.dumps({"text": TEXT})) == 200
         assert send(port, json.dumps({"text": TEXT * 100_000})) == 413
         time.sleep(2)
-        psutil.Process(process.pid).children()[0].terminate()
+        psutil.Process(process.pid).children()[0].kill()
+        process.wait(60)
     calls = trace.read_text()
     assert "model.onnx" in calls
     assert "AF_INET" not in calls

@@ -36,6 +36,8 @@ def calibrate(network: Network, examples: Sequence[Example]) -> None:
     batch["weight"] = batch["weight"].floor()
     head_of = torch.tensor([n for n, at in enumerate(HEADS.values()) for _ in range(at.start, at.stop)])
     biased = torch.tensor([head not in EXCLUSIVE for head in HEADS])[head_of]
+    # Sets differ in how readily they give a label at all, so "none" gets a bias too.
+    biased[[HEADS["idea"].stop - 1, HEADS["standard"].stop - 1]] = True
     log_scale, bias = nn.Parameter(torch.zeros(len(HEADS))), nn.Parameter(torch.zeros(OUTPUTS))
     optimizer = torch.optim.LBFGS([log_scale, bias], max_iter=100, line_search_fn="strong_wolfe")
 

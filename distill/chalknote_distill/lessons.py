@@ -78,15 +78,12 @@ class Lessons:
         )
         return Example(example.ids, target, weight, *evidence, soft.hidden)
 
-    def epoch(self, random: Random) -> list[Example]:
+    def epoch(self, random: Random, share: float = 1.0) -> list[Example]:
         examples = []
         for row, clean in zip(self.rows, self.examples, strict=True):
-            if row.source != "recombined":
-                noisy = self._noiser(row, random)
-            elif random.random() < _RECOMBINED_PER_PASS:
-                noisy = row
-            else:
+            if random.random() >= share * (_RECOMBINED_PER_PASS if row.source == "recombined" else 1):
                 continue
+            noisy = self._noiser(row, random)
             example = clean if noisy is row else self.run.encoder(noisy)
             examples.append(self._taught(row, example, clean) if self.soft else example)
         return examples

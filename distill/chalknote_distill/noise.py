@@ -9,35 +9,12 @@ from msgspec.structs import replace
 from chalknote.results import Span
 from chalknote_distill.recipe import Noise
 from chalknote_distill.rows import Row
+from chalknote_distill.spelling import misspell
 
 BACKGROUND_SOURCE = "written-other-background"
 FOLLOW_UP_SOURCE = "written-goals-follow-ups"
 
 _FOLLOW_UP_BACKGROUND = 0.7
-_KEY_ROWS = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
-_SOUNDS = [
-    tuple(pair.split(">"))
-    for pair in "ight>ite tion>shun ph>f ck>k ee>ea ea>ee ie>ei ei>ie ou>ow wh>w th>f c>k c>s s>z er>a er>ur "
-    "ing>in ll>l tt>t ss>s y>ey y>ie ai>ay oo>u ed>d le>el a>e e>i i>e o>u u>o wr>r kn>n ay>ey".split()
-]
-
-
-def _misspell(word: str, random: Random) -> str:
-    at = random.randrange(1, len(word))
-    sounds = [(right, wrong) for right, wrong in _SOUNDS if right in word]
-    slip = random.random()
-    if slip < 0.4 and sounds:
-        right, wrong = random.choice(sounds)
-        return word.replace(right, wrong, 1)
-    if slip < 0.65:
-        return word[:at] + word[at + 1 :]
-    if slip < 0.8:
-        return word[: at - 1] + word[at] + word[at - 1] + word[at + 1 :]
-    if slip < 0.9:
-        return word[:at] + word[at] + word[at:]
-    keys = next(row for row in _KEY_ROWS if word[at].lower() in row)
-    key = keys.index(word[at].lower())
-    return word[:at] + random.choice(keys[max(0, key - 1) : key + 2]) + word[at + 1 :]
 
 
 def splice(row: Row, start: int, end: int, new: str) -> Row:
@@ -55,14 +32,14 @@ def splice(row: Row, start: int, end: int, new: str) -> Row:
 
 
 def with_typos(row: Row, random: Random) -> Row:
-    rate = 0.06 if row.is_question else random.choice((0.08, 0.2, 0.4))
+    rate = 0.06 if row.is_question else random.choice((0.1, 0.3, 0.6))
     unpunctuated = random.random() < 0.4
-    for found in reversed(list(re.finditer(r"[A-Za-z]{3,}|['’]|[.,?!](?= |$)", row.text))):
+    for found in reversed(list(re.finditer(r"[A-Za-z]{2,}|['’]|[.,?!](?= |$)", row.text))):
         if len(found[0]) == 1:
             if unpunctuated and len(row.text) > 1:
                 row = splice(row, *found.span(), "")
         elif random.random() < rate:
-            row = splice(row, *found.span(), _misspell(found[0], random))
+            row = splice(row, *found.span(), misspell(found[0], random))
     return row
 
 
@@ -97,7 +74,9 @@ class Noiser:
         background = self._settings.background if row.kind in ("goal", "other") else 0
         if random.random() < (_FOLLOW_UP_BACKGROUND if row.source == FOLLOW_UP_SOURCE else background):
             row = self.among_sentences(row, random)
-        return with_typos(row, random) if random.random() < self._settings.typos else row
+        # Teachers spell better than pupils do.
+        typos = self._settings.typos / (3 if row.is_question else 1)
+        return with_typos(row, random) if random.random() < typos else row
 
 
 def stem_only(row: Row) -> Row:

@@ -36,14 +36,15 @@ class Schedule(Settings, kw_only=True, frozen=True):
 class Noise(Settings, kw_only=True, frozen=True):
     """The chance of each change to a row, drawn afresh on every pass."""
 
-    typos: Share = 0.2
+    typos: Share = 0.25
     background: Share = 0.08
     stem_only: Share = 0.25
 
 
 class Teacher(Schedule, kw_only=True, frozen=True):
     name: Annotated[str, Meta(pattern=r"^[\w-]+$")]
-    #: A BERT-family encoder with an uncased WordPiece vocabulary: a hub name or a folder.
+    #: A BERT-family encoder with an uncased WordPiece vocabulary: a hub name or a folder. Or the name of
+    #: an earlier teacher, to train it further, as after a round of new rows.
     encoder: str
     #: Lowest layers left as they are, with the embeddings. They then need no backward pass.
     frozen_layers: Annotated[int, Meta(ge=0)] = 0
@@ -67,7 +68,7 @@ class Student(Settings, kw_only=True, frozen=True):
     #: Which of the encoder's layers to keep. All, if left out.
     layers: list[int] | None = None
     dropout: Share = 0.0
-    #: Unlabelled texts to make by recombining and misspelling goals and other text.
+    #: Unlabelled texts to make by recombining goals and other text. They are misspelt as other rows are.
     recombined: Annotated[int, Meta(ge=0)] = 0
     #: The teachers' share of a target, where a row has a label too.
     soft_share: Share = 0.5

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from random import Random
 
 from chalknote.results import Role
-from chalknote_distill.noise import FOLLOW_UP_SOURCE, Noiser, splice, with_typos
+from chalknote_distill.noise import FOLLOW_UP_SOURCE, Noiser, splice
 from chalknote_distill.rows import Row
 
 _LEAD_INS = (
@@ -60,7 +60,7 @@ class Recombiner:
             row = random.choices(changes, weights=(5, 5, 1))[0](random.choice(self._goals))
         if row.text and random.random() < 0.1:
             row = self._noiser.among_sentences(row, random, most=2)
-        return (with_typos(row, random) if random.random() < 0.3 else row).text
+        return row.text
 
     def rows(self, count: int) -> list[Row]:
         texts = dict.fromkeys(self._text().strip() for _ in range(count if self._goals else 0))

@@ -15,7 +15,7 @@ from chalknote_distill.run import Run
 from chalknote_distill.teacher import CHECKPOINT, finish
 from chalknote_distill.training import fit, plan_batches
 
-_IMPORTANCE_BATCHES = 60
+_IMPORTANCE_ROWS = 2000
 
 
 def student_stage(run: Run, *, taught: bool = True, number: int | None = None) -> str:
@@ -38,7 +38,8 @@ def train_student(run: Run, *, taught: bool = True) -> None:
             if student.layers is not None:
                 keep_layers(network, student.layers)
         objective = Objective(network, lessons().examples, student.hidden_weight)
-        sample = plan_batches(lessons().epoch, replace(shape, epochs=1), -seed)[:_IMPORTANCE_BATCHES]
+        some_rows = partial(lessons().epoch, share=_IMPORTANCE_ROWS / len(lessons().rows))
+        sample = plan_batches(some_rows, replace(shape, epochs=1), -seed)
         prune(objective, sample, shape.heads, shape.feed_forward)
         fit(objective, lessons().epoch, shape, folder / CHECKPOINT, seed)
         finish(network, lessons().rows, folder)

@@ -33,10 +33,15 @@ def finish(network: Network, rows: Sequence[Row], folder: Path) -> None:
 
 def train_teacher(run: Run, teacher: Teacher) -> None:
     recipe, rows = run.recipe, labelled(run.corpus.train)
+    continues = any(other.name == teacher.encoder for other in recipe.teachers)
+    earlier = f"teacher-{teacher.encoder}" if continues else None
 
     def work(folder: Path) -> None:
         torch.manual_seed(recipe.seed)
-        network = Network.pretrained(teacher.encoder, run.tokenizer, teacher.dropout)
+        if earlier:
+            network = Network.load(run.folder / earlier)
+        else:
+            network = Network.pretrained(teacher.encoder, run.tokenizer, teacher.dropout)
         network.freeze(teacher.frozen_layers)
         noiser = Noiser(rows, recipe.noise)
         fit(
@@ -44,10 +49,11 @@ def train_teacher(run: Run, teacher: Teacher) -> None:
             lambda random: [run.encoder(noiser(row, random)) for row in rows],
             teacher,
             folder / CHECKPOINT,
-            recipe.seed,
+            recipe.seed + continues,
         )
         finish(network, rows, folder)
 
     settings = msgspec.structs.replace(teacher, weight=1.0)
-    inputs = (settings, rows, recipe.seed, recipe.window, recipe.noise, run.stamp("vocabulary", "corpus"))
+    origin = run.stamp(earlier, "teacher") if earlier else run.stamp("vocabulary", "corpus")
+    inputs = (settings, rows, recipe.seed, recipe.window, recipe.noise, origin)
     run.stage(f"teacher-{teacher.name}", inputs, work)

@@ -14,6 +14,8 @@ from chalknote_distill.scheme import CONCEPTS, TOPICS
 _GRID = np.linspace(0.1, 0.9, 81)
 # Tuned above the promised 95%, because a threshold looks better on the rows that chose it.
 _SURE_PRECISION = 0.965
+# Half of the promised 1%, for the same reason.
+_CARE_FALSE_ALARMS = 0.005
 
 
 def best_threshold(scores: ArrayLike, truth: ArrayLike, beta: float = 1.0) -> float:
@@ -50,6 +52,8 @@ def tune(model: Pipeline, rows: Sequence[Row]) -> None:
     # To praise a harmful goal is worse than to offer a kind word that was not needed.
     thresholds.care = best_threshold([s.care[0] for _, s in goals], [bool(r.care) for r, _ in goals], beta=2)
     goals = [(row, scores) for row, scores in goals if row.kind == "goal"]
+    if ordinary := [float(scores.care[0]) for row, scores in goals if not row.care]:
+        thresholds.care = max(thresholds.care, round(float(np.quantile(ordinary, 1 - _CARE_FALSE_ALARMS)), 3))
     for index, facet in enumerate(FACETS):
         truth = [row.facets[index] for row, _ in goals]
         thresholds.facets[facet] = best_threshold([s.facets[index] for _, s in goals], np.array(truth, bool))
