@@ -1,7 +1,10 @@
 /** The Firefox build, in real Firefox. Playwright drives only its own patched one, so Puppeteer does here. */
 
+import { once } from "node:events";
 import { existsSync, realpathSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
 import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { type Browser, launch, type Page } from "puppeteer-core";
@@ -11,6 +14,7 @@ import { MID_WORD_PAUSE_MS } from "../../src/feedback/pauses";
 import { BUILT } from "./support/browser";
 import { expect, QUESTION, test, VAGUE_GOAL } from "./support/fixtures";
 import { NO_NAMESPACES, underPolicy } from "./support/managed";
+import { SCHOOLS_TIP, schoolModel } from "./support/school-model";
 
 const ID = "chalknote@chalknote";
 const BUILT_FOR_FIREFOX = join(BUILT, "..", "firefox");
@@ -72,7 +76,7 @@ test("typing in Firefox gets feedback from the built-in engine", async ({ site }
   }
 });
 
-test("a Firefox ESR policy installs it unsigned, connects the helper and blocks a site", async ({
+test("a Firefox ESR policy installs it unsigned, and sets its helper, model and blocked sites", async ({
   site,
   helper,
 }, info) => {
@@ -84,12 +88,23 @@ test("a Firefox ESR policy installs it unsigned, connects the helper and blocks 
   );
   const xpi = info.outputPath("chalknote.xpi");
   await writeFile(xpi, await zipFolder(BUILT_FOR_FIREFOX));
+  const model = await schoolModel();
+  const school = createServer(({ url = "" }, response) =>
+    response.end(model.files[decodeURIComponent(url.slice(1))]),
+  ).listen(0, "127.0.0.1");
+  await once(school, "listening");
+  const settings = {
+    helper: helper.code,
+    blockedSites: ["localhost"],
+    modelHash: model.hash,
+    modelUrl: `http://127.0.0.1:${(school.address() as AddressInfo).port}`,
+  };
   const policies = {
     ExtensionSettings: {
       [ID]: { installation_mode: "force_installed", install_url: pathToFileURL(xpi).href },
     },
     Preferences: { "xpinstall.signatures.required": { Value: false, Status: "locked" } },
-    "3rdparty": { Extensions: { [ID]: { helper: helper.code, blockedSites: ["localhost"] } } },
+    "3rdparty": { Extensions: { [ID]: settings } },
   };
   const managed = { folder, file: "policies.json", policies: { policies } };
   const browser = await start(await underPolicy(FIREFOX, managed, info.outputPath()));
@@ -102,6 +117,12 @@ test("a Firefox ESR policy installs it unsigned, connects the helper and blocks 
       await expect.poll(() => card(page), { timeout: 4000 }).toMatch(/^helper: .*Time-bound: yes/);
     }).toPass({ timeout: 60_000 });
 
+    await helper.stop();
+    await type(page, address, VAGUE_GOAL);
+    await expect
+      .poll(() => card(page), { timeout: 30_000 })
+      .toMatch(new RegExp(`^built-in: .*${SCHOOLS_TIP}`));
+
     const frame = `<iframe id=box src="${site.page("<textarea style='position:fixed;inset:0;width:100%;height:100%'></textarea>")}"></iframe>`;
     for (const blocked of [address, site.page(frame)]) {
       await type(page, blocked.replace("127.0.0.1", "localhost"), VAGUE_GOAL);
@@ -112,5 +133,7 @@ test("a Firefox ESR policy installs it unsigned, connects the helper and blocks 
     }
   } finally {
     await browser.close();
+    school.close().closeAllConnections();
+    await helper.start();
   }
 });
