@@ -20,6 +20,7 @@ from typing import NamedTuple
 from xml.sax.saxutils import escape
 
 import psutil
+import xlsxwriter
 from helper import COMMAND, ask
 from texts import timed_texts
 
@@ -80,7 +81,11 @@ def time_commands(folder: Path, most_rows: int) -> None:
     print(f"Two cores against one, on {most_rows:,} goals: {one.seconds / two.seconds:.2f}×")
 
     report("goals, CSV to XLSX", most_rows, goals(most_rows, ".xlsx"))
-    report("goals, XLSX to XLSX", most_rows, cost("goals", folder / "out.xlsx", "-o", folder / "again.xlsx"))
+    with xlsxwriter.Workbook(book := folder / "in.xlsx") as workbook:
+        sheet = workbook.add_worksheet()
+        for number, row in enumerate(csv.reader(io.StringIO(class_sheet(most_rows)))):
+            sheet.write_row(number, 0, row)
+    report("goals, XLSX to XLSX", most_rows, cost("goals", book, "-o", folder / "out.xlsx"))
     (folder / "in.xml").write_text(moodle_bank(most_rows), encoding="utf-8")
     spent = cost("tag", folder / "in.xml", "-o", folder / "out.xml", "--qmatrix", folder / "q.csv")
     report("questions, Moodle XML with a Q-matrix", most_rows, spent)

@@ -15,7 +15,3 @@ class InputError(ChalknoteError, ValueError):
     def __init__(self, code: str, message: str) -> None:
         super().__init__(message)
         self.code = code
-
-    def __reduce__(self) -> tuple[type["InputError"], tuple[str, str]]:
-        # A refusal has to travel back from a worker process.
-        return InputError, (self.code, str(self))

@@ -3,6 +3,8 @@ import csv
 import io
 import json
 import tempfile
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -74,3 +76,30 @@ def test_a_bad_download_is_refused(annotator, fields, code):
 def test_a_workbook_is_written_with_no_temporary_file(annotator, monkeypatch, tmp_path):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "absent"))
     assert write(annotator)["data"].startswith(b"PK")
+
+
+def test_files_never_hold_every_thread(client, monkeypatch):
+    """Two are taken while a third arrives, and someone typing is still answered."""
+    release, entered = threading.Event(), threading.Barrier(3)
+
+    def held(*_):
+        entered.wait(30)
+        release.wait(30)
+        return []
+
+    monkeypatch.setattr("chalknote.batch.routes.judge_each", held)
+    batch = {"subject": "goal", "items": []}
+    with ThreadPoolExecutor(2) as pool:
+        slow = [
+            pool.submit(client.application.test_client().post, "/v1/files/judge", json=batch) for _ in "ab"
+        ]
+        entered.wait(30)
+        third = client.post("/v1/files/judge", json=batch)
+        typed = client.post("/v1/annotate", json={"text": GOAL})
+        release.set()
+    assert [reply.status_code for reply in (third, typed, *(one.result() for one in slow))] == [
+        429,
+        200,
+        200,
+        200,
+    ]

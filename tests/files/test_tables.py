@@ -118,6 +118,13 @@ def test_json_records_keep_their_choices_and_ids(read):
     assert (second.id, second.text) == ("q7 (2)", "")
 
 
+@pytest.mark.parametrize(
+    ("name", "content"), [("a.csv", 'Goal\nRun\n""\n\n'), ("a.jsonl", '{"text": "Run"}\n{"text": " "}\n\n')]
+)
+def test_a_blank_answer_with_nothing_beside_it_is_still_a_row(read, name, content):
+    assert texts(read(name, content, "goal")) == ["Run", ""]
+
+
 def test_a_results_sheet_keeps_pupils_answers_out_of_the_document(read):
     document = read("a.csv", "Timestamp,Which question was about ice?\n9:00,the third\n", "question")
     assert texts(document) == ["Which question was about ice?"]

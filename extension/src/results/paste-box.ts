@@ -25,6 +25,14 @@ async function builtInWording(): Promise<Wording> {
   return { labels, tips };
 }
 
+/** A connected helper may run a school's bundle that the extension doesn't hold. */
+function learnSkills({ labels }: Wording, answers: Judged[]): void {
+  for (const { scheme, code, name } of answers.flatMap(({ question }) => question?.skills ?? [])) {
+    labels.skills ??= [];
+    if (!labels.skills.some((known) => known.code === code)) labels.skills.push({ scheme, code, name });
+  }
+}
+
 /** As `judge` in `chalknote/batch/judging.py`. */
 async function judge(ask: Ask, subject: Subject, { text, choices, picture }: Item): Promise<Judged> {
   async function annotate(mode: Query["mode"]): Promise<Annotation | null> {
@@ -43,6 +51,7 @@ async function judge(ask: Ask, subject: Subject, { text, choices, picture }: Ite
 
 function pastedSource(text: string, pastedAs: Subject, ask: Ask): Source {
   let table: PastedTable;
+  let wording: Wording;
   const source: Source = {
     title: "",
     async read(selection) {
@@ -54,9 +63,14 @@ function pastedSource(text: string, pastedAs: Subject, ask: Ask): Source {
       if (!chosen.length)
         return { subject, columns, chosen, question: `Which column holds the ${subject}s?` };
       const items = [...table.items.values()];
-      return { subject, columns, chosen, items, notes: [], ...(await builtInWording()) };
+      wording = await builtInWording();
+      return { subject, columns, chosen, items, notes: [], ...wording };
     },
-    judge: (subject, items) => Promise.all(items.map((item) => judge(ask, subject, item))),
+    async judge(subject, items) {
+      const answers = await Promise.all(items.map((item) => judge(ask, subject, item)));
+      learnSkills(wording, answers);
+      return answers;
+    },
     downloads: (results) => [
       {
         label: "Copy the table",

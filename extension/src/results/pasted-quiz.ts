@@ -15,11 +15,13 @@ function letterOf(line: string): number {
 
 function isNumbered(lines: readonly string[]): boolean {
   const firsts = lines.filter((line) => letterOf(line) === 0).length;
-  return lines.filter((line) => NUMBERED.test(line)).length >= (firsts || 2);
+  const fewest = Math.max(2, Math.floor(lines.filter((line) => line.trim()).length / 3) + 1);
+  return lines.filter((line) => NUMBERED.test(line)).length >= (firsts || fewest);
 }
 
 export function isQuiz(lines: readonly string[]): boolean {
-  return lines.some((line) => letterOf(line) === 0) || isNumbered(lines);
+  const letters = new Set(lines.map(letterOf));
+  return (letters.has(0) && (letters.has(1) || lines.some((line) => ANSWER.test(line)))) || isNumbered(lines);
 }
 
 export function readQuiz(lines: readonly string[]): Asked[] {
@@ -33,7 +35,7 @@ export function readQuiz(lines: readonly string[]): Asked[] {
       const [letter, last] = [letterOf(line), questions.at(-1)];
       const starts = numbered && NUMBERED.test(line);
       const count = last?.choices.length ?? 0;
-      if (!line || (numbered && !last && !starts)) {
+      if (!line || (numbered && !last && !starts && !line.endsWith("?"))) {
         // An empty line, or a title above the first question.
       } else if (last && ANSWER.test(line)) {
         answered = true;

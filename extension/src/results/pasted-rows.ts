@@ -118,8 +118,9 @@ class Columns {
     const values = (at: number): string[] => filled(this.#sample.map((row) => row[at] ?? ""));
     const hasWords = (at: number): boolean => values(at).some((cell) => /\p{L}/u.test(cell));
     const usable = (at: number): boolean => hasWords(at) || !values(at).length;
-    const unknown = this.having(...WORDY_ROLES).filter(hasWords);
-    const prose = unknown.filter((at) => medianLow(values(at).map(wordCount)) >= PROSE_WORDS);
+    const pool = this.having("id", ...WORDY_ROLES).filter(hasWords);
+    const prose = pool.filter((at) => medianLow(values(at).map(wordCount)) >= PROSE_WORDS);
+    const unknown = pool.filter((at) => prose.includes(at) || this.#roles[at] !== "id");
     const tiers = [
       this.having(subject, `${subject}_box`).filter(usable),
       this.having("text").filter(usable),

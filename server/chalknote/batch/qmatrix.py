@@ -29,14 +29,16 @@ class QMatrix:
         self._level: Level = level or ("skills" if labels.skills else "topics")
         if not (skills := getattr(labels, self._level)):
             raise InputError("bad_level", "This model has no skills of a school’s own. Choose another level.")
-        self._concepts = concepts
-        self._order = [label.code for label in (*skills, *(labels.concepts if concepts else []))]
+        own = [label.code for label in skills]
+        # A school's skill may have a concept's code, such as "patterns". The column is then the school's.
+        self._concepts = [label.code for label in labels.concepts if concepts and label.code not in own]
+        self._order = [*own, *self._concepts]
         self._own = {label.code for label in labels.skills if self._level == "skills"}
         self._rows: list[tuple[str, tuple[str, ...]]] = []
 
     def add(self, item: Item, judged: Judged) -> None:
         found = codes(judged["question"])
-        concepts = found.get("concepts", []) if self._concepts else []
+        concepts = [code for code in found.get("concepts", []) if code in self._concepts]
         self._rows.append((item.id, (*found.get(self._level, []), *concepts)))
 
     def _counts(self) -> Counter[str]:

@@ -4,21 +4,25 @@ Readers and writers are imported inside each task, so that the helper's own proc
 """
 
 import io
-from collections.abc import Callable
+import sys
 from dataclasses import replace
-from typing import Annotated, Any, TypeVar
+from pathlib import Path
+from typing import Any, TypeVar
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import Struct
 
 from chalknote.batch.judging import Judged
+from chalknote.bundle import read_bundle
 from chalknote.errors import InputError
-from chalknote.files.documents import ChoiceNeeded, Document, Item, Selection, Subject
+from chalknote.files.documents import ChoiceNeeded, Document, Selection, Subject
 from chalknote.files.limits import MEGABYTE
 from chalknote.manifest import Manifest
 
 MOST_BYTES = 32 * MEGABYTE
 MOST_ITEMS = 20_000
+#: The byte before a reply. After ``REFUSED`` come the code and the message.
+ANSWERED, REFUSED = b"+", b"-"
 T = TypeVar("T")
 
 
@@ -38,20 +42,11 @@ class Download(Upload, kw_only=True):
     level: str | None = None
 
 
-class Batch(Struct):
-    subject: Subject
-    items: Annotated[list[Item], Meta(max_length=100)]
-
-
 def decode(body: bytes, shape: type[T]) -> T:
     try:
         return msgspec.json.decode(body, type=shape)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
         raise InputError("bad_json", "The body is not the JSON that this route takes.") from None
-
-
-def answer(task: Callable[[bytes, Manifest], Any], body: bytes, manifest: Manifest) -> bytes:
-    return msgspec.json.encode(task(body, manifest))
 
 
 def _document(upload: Upload) -> Document:
@@ -116,3 +111,17 @@ def write(body: bytes, manifest: Manifest) -> dict[str, Any]:
         output.write(download.answers, out)
         notes = [IMPORT_NOTE] if output.for_moodle else []
     return {"data": out.getvalue(), "notes": notes}
+
+
+def main(task: str, model: str) -> None:
+    """Answer the body on standard input."""
+    work, manifest = {"read": read, "write": write}[task], read_bundle(Path(model)).manifest
+    try:
+        reply = ANSWERED + msgspec.json.encode(work(sys.stdin.buffer.read(), manifest))
+    except InputError as refusal:
+        reply = REFUSED + msgspec.json.encode([refusal.code, str(refusal)])
+    sys.stdout.buffer.write(reply)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -41,11 +41,6 @@ def _follow_parent() -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
-def worker_pool(size: int) -> ProcessPoolExecutor:
-    # Spawning is all that Windows has, and a forked onnxruntime can hang.
-    return ProcessPoolExecutor(size, multiprocessing.get_context("spawn"), _follow_parent)
-
-
 _annotator_in = cache(Annotator)
 
 
@@ -64,7 +59,8 @@ def judge_all(
         return
 
     waiting: deque[Future[list[Judged]]] = deque()
-    pool = worker_pool(jobs - 1)
+    # Spawning is all that Windows has, and a forked onnxruntime can hang.
+    pool = ProcessPoolExecutor(jobs - 1, multiprocessing.get_context("spawn"), _follow_parent)
     try:
         for chunk in chunks:
             if sum(not future.done() for future in waiting) < _QUEUED_A_WORKER * (jobs - 1):

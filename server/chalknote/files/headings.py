@@ -101,7 +101,7 @@ class Columns:
             return "question"
         if self.having("goal", "goal_box"):
             return "goal"
-        return "question" if self.having("question_box") or self.asked_in_header() else None
+        return "question" if self.having("question_box") or len(self.asked_in_header()) > 2 else None
 
     def asked_in_header(self) -> list[str]:
         """The questions of a results sheet, whose rows are pupils' answers. Any other sheet has none."""
@@ -125,8 +125,12 @@ class Columns:
     def find(self, subject: Subject) -> int:
         found = self.by_heading(subject)
         if not found:
-            unknown = [at for at in self.having(*_WORDY_ROLES) if self._values(at) and self._holds_words(at)]
-            found = unknown if self.start else [at for at in unknown if self._is_prose(at)] or unknown
+            pool = [
+                at for at in self.having("id", *_WORDY_ROLES) if self._values(at) and self._holds_words(at)
+            ]
+            prose = [at for at in pool if self._is_prose(at)]
+            unknown = [at for at in pool if at in prose or self.roles[at] != "id"]
+            found = (unknown if self.start else prose or unknown) or self.having(subject, "text")
         if len(found) == 1:
             return found[0]
         names = _listed([self.label(at) for at in found] or self.labels())

@@ -42,7 +42,10 @@ def _choices(row: list[Cell], columns: list[int]) -> list[str]:
     if len(columns) != 1 or columns[0] >= len(row):
         return _texts(row, columns)
     cell = row[columns[0]]
-    parts: list[Cell] = [*(cell if isinstance(cell, list) else _CHOICE_BREAK.split(cell_text(cell)))]
+    if isinstance(cell, dict):  # {"text": […], "label": […]}, or {"A": …, "B": …}
+        cell = cell.get("text", [*cell.values()])
+    listed = cell if isinstance(cell, list) else _CHOICE_BREAK.split(cell_text(cell))
+    parts: list[Cell] = [part.get("text", part) if isinstance(part, dict) else part for part in listed]
     return _texts(parts, range(len(parts)))
 
 
@@ -54,8 +57,8 @@ def _without_html(item: Item) -> Item:
     return item
 
 
-def _row_items(sheet: Sheet, columns: Columns, chosen: list[int], subject: Subject) -> Iterator[Item]:
-    asks = subject == "question"
+def _row_items(document: Document, sheet: Sheet, columns: Columns, chosen: list[int]) -> Iterator[Item]:
+    asks = document.subject == "question"
     choices = _choice_columns(columns) if asks else []
     names = [] if asks else columns.having("name") or columns.having("email")[:1]
     if not asks and sheet.header is None and columns.width == 2 and chosen == [1]:
@@ -78,7 +81,9 @@ def _row_items(sheet: Sheet, columns: Columns, chosen: list[int], subject: Subje
         )
         if row == header or (asks and INSTRUCTION.match(item.text)) or _RULE.fullmatch(item.text + item.name):
             continue
-        if not (item.text or item.choices or item.name or item.picture):
+        # A record, or a lone "" in a CSV file, is a blank answer that someone wrote, not an empty row.
+        written = document.format == "jsonl" or (document.format == "delimited" and row == [""])
+        if not (item.text or item.choices or item.name or item.picture or written):
             # A template numbers its rows, and sets their time limits, before anyone fills them in.
             filled = _texts(row, everything)
             unfilled = not item.id.strip("0123456789.") if choices else names and filled == [item.id]
@@ -145,7 +150,7 @@ def read_tables(format: Format, sheets: list[Sheet], selection: Selection, delim
     for sheet, columns in [] if asked else fitting:
         chosen = [columns.named(name) for name in selection.columns] or [columns.find(subject)]
         document.chosen = document.chosen or [columns.label(column) for column in chosen]
-        items = list(_row_items(sheet, columns, chosen, subject))
+        items = list(_row_items(document, sheet, columns, chosen))
         if subject == "goal" and len(fitting) > 1:
             for item in items:
                 item.group = item.group or sheet.name

@@ -10,7 +10,7 @@ from chalknote.errors import InputError
 # str.splitlines would also break at characters that people paste into a cell, such as U+2028.
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 # Text copied from a chat or a README often comes inside a code fence.
-_FENCED = re.compile(r"\s*```\w*(.*)```\s*", re.DOTALL)
+_FENCED = re.compile(r"\s*+```\w*+(.*)```\s*+", re.DOTALL)
 
 
 def decode(data: bytes) -> str:

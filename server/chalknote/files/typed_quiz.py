@@ -16,12 +16,15 @@ def _letter(line: str) -> int | None:
 
 
 def is_quiz(lines: Sequence[str]) -> bool:
-    return any(_letter(line) == 0 for line in lines) or _is_numbered(lines)
+    letters = set(map(_letter, lines))
+    return (0 in letters and (1 in letters or any(map(ANSWER.match, lines)))) or _is_numbered(lines)
 
 
 def _is_numbered(lines: Sequence[str]) -> bool:
+    """As many numbers as sets of choices or, with no choices, on more than one line in three."""
+    numbers = sum(bool(NUMBERED.match(line)) for line in lines)
     firsts = sum(_letter(line) == 0 for line in lines)
-    return sum(bool(NUMBERED.match(line)) for line in lines) >= (firsts or 2)
+    return numbers >= (firsts or max(2, sum(map(bool, lines)) // 3 + 1))
 
 
 def _one_choice_a_line(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
@@ -42,7 +45,7 @@ def read_quiz(lines: Sequence[str], notes: list[str]) -> Iterator[Item]:
         if not line:
             after_gap = True
             continue
-        if numbered and not begun and not starts:
+        if numbered and not begun and not starts and not line.endswith("?"):
             notes.append(f"Line {number} stands above the first question, and was taken for a title.")
         elif stem and ANSWER.match(line):
             answered = True

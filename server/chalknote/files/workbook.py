@@ -33,7 +33,8 @@ def sheet_parts(archive: Archive) -> dict[str, str]:
 
 def _extent(chunks: Iterator[bytes]) -> tuple[int, int]:
     """calamine sets memory aside for a sheet's whole rectangle, which one stray cell can make vast."""
-    rows, letters, unfinished = 0, set(), b""
+    letters: set[bytes] = set()
+    rows, unfinished = 0, b""
     for chunk in chunks:
         xml = unfinished + chunk
         unfinished = xml[xml.rfind(b"<") :][:_LONGEST_TAG]
@@ -46,7 +47,7 @@ def _extent(chunks: Iterator[bytes]) -> tuple[int, int]:
 
 
 def _rows(sheet: CalamineSheet, width: int) -> Iterator[list[Cell]]:
-    """calamine starts at the first row but not the first column, and leaves out formulas with no value yet."""
+    """calamine leaves out empty columns on the left, and formulas that have no value yet."""
     if sheet.start is None:
         return
     margin: list[Cell] = [""] * sheet.start[1]
