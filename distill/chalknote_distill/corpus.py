@@ -4,16 +4,16 @@ import hashlib
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
 from msgspec import Struct
 
-import chalknote_corpus
 from chalknote_distill.ngss import standards_rows
 from chalknote_distill.rows import CorpusError, Row, parse_row, read_objects
 
-OWN_CORPUS = Path(chalknote_corpus.__file__).parent
+OWN_CORPUS = Path(str(files("chalknote_corpus")))
 FOLDERS = ("train", "unlabelled", "labels", "dev", "ngss")
 
 

@@ -41,7 +41,7 @@ class _Layer(nn.Module):
         heads, size = self._shape[1] // 3, self._shape[2]
         query, key, value = self.packed(states).reshape(self._shape).transpose(0, 1).split([heads] * 3)
         context = (query @ key.transpose(1, 2)).softmax(-1) @ value
-        states = self.mix(context.transpose(0, 1).reshape(1, -1, heads * size), states)
+        states = self.mix(context.transpose(0, 1).reshape(1, 1, -1, heads * size), states)
         output: Tensor = self.narrow(self.widen(states), states)
         return output
 
@@ -57,7 +57,10 @@ class Graph(PreTrainedModel):
         self.heads = network.heads
 
     def forward(self, input_ids: Tensor) -> dict[str, Tensor]:
-        states = self.layers(self.norm(self.words(input_ids) + self.places[: input_ids.shape[1]]))
+        states = self.norm(self.words(input_ids) + self.places[: input_ids.shape[1]])
+        # A fourth axis keeps onnxruntime from fusing each Add and LayerNormalization into its
+        # SkipLayerNormalization, which takes several times as long as the pair.
+        states = self.layers(states[None]).reshape(1, -1, self.heads.width)
         return dict(zip(Scores._fields, read_out(self.heads(states)), strict=True))
 
 
@@ -87,6 +90,14 @@ def export_float(network: Network, longest: int, path: Path) -> None:
 
 def quantize(source: Path) -> Path:
     """Quantize the embeddings and the layers. The heads stay float, so that they can be adapted."""
+    graph = onnx.load(source).graph
+    weights = {tensor.name for tensor in graph.initializer}
+    # Attention multiplies two activations, which would cost more to quantize than to multiply.
+    weighted = [
+        node.name
+        for node in graph.node
+        if node.name.startswith(("/layers", "/words")) and weights.intersection(node.input)
+    ]
     config = QuantizationConfig(
         is_static=False,
         format=QuantFormat.QOperator,
@@ -98,11 +109,7 @@ def quantize(source: Path) -> Path:
         reduce_range=True,
         per_channel=True,
         operators_to_quantize=["MatMul", "Gather"],
-        nodes_to_exclude=[
-            node.name
-            for node in onnx.load(source).graph.node
-            if not node.name.startswith(("/layers", "/words"))
-        ],
+        nodes_to_quantize=weighted,
     )
     ORTQuantizer(source).quantize(config, source.parent, file_suffix="int8")
     return source.with_stem(f"{source.stem}_int8")

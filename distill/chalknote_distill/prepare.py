@@ -12,19 +12,17 @@ from chalknote_distill.vocabulary import prune_vocabulary
 
 
 def prepare(run: Run, corpus: Corpus) -> None:
-    student = run.recipe.student
+    student, once = run.recipe.student, accelerator().on_main_process
 
-    @accelerator().on_main_process
     def write_corpus(folder: Path) -> None:
         (folder / "corpus.json").write_bytes(msgspec.json.encode(corpus))
 
-    @accelerator().on_main_process
     def write_vocabulary(folder: Path) -> None:
         texts = [" ".join([row.text, *row.choices]) for row in corpus.train]
         prune_vocabulary(student.encoder, texts, student.vocabulary).save(
             str(folder / TOKENIZER), pretty=False
         )
 
-    run.stage("corpus", corpus, write_corpus)
+    run.stage("corpus", corpus, once(write_corpus))
     # More rows leave the vocabulary as it is, so that teachers already trained can still teach.
-    run.stage("vocabulary", (student.encoder, student.vocabulary), write_vocabulary)
+    run.stage("vocabulary", (student.encoder, student.vocabulary), once(write_vocabulary))

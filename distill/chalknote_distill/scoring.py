@@ -166,10 +166,10 @@ def confidence_figures(answers: Sequence[Answer]) -> Figures:
         outputs = [(getattr(row, head), getattr(scores, head)) for row, scores in pairs]
         return calibration_error([[(out.max(), labels[out.argmax()] == label)] for label, out in outputs])
 
-    errors = {
+    errors: Figures = {
         "kind": top_label("kind", KINDS, scored),
         **{
-            facet: calibration_error([[(s.facets[i], bool(row.facets[i]))] for row, s in goals])
+            str(facet): calibration_error([[(s.facets[i], bool(row.facets[i]))] for row, s in goals])
             for i, facet in enumerate(FACETS)
         },
         "care": calibration_error([[(s.care[0], bool(row.care))] for row, s in goals]),

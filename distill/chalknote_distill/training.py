@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
 from random import Random
+from typing import Any
 
 import torch
 from accelerate import Accelerator
@@ -80,7 +81,7 @@ def fit(model: nn.Module, epoch: Epoch, schedule: Schedule, checkpoint: Path, se
     model.to(devices.device).train()
     optimizer = _optimizer(model, schedule)
     scheduler = torch.optim.lr_scheduler.LambdaLR(optimizer, rate)
-    parts = (model, optimizer, scheduler)
+    parts: tuple[Any, ...] = (model, optimizer, scheduler)
     if checkpoint.exists():
         for part, state in zip(parts, torch.load(checkpoint, map_location=devices.device), strict=True):
             part.load_state_dict(state)
