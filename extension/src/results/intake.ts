@@ -95,7 +95,8 @@ export function setUpIntake(
       progress.value = rows.length;
     }
 
-    const from = chosen.length ? ` from ${chosen.map((name) => `“${name}”`).join(" + ")}` : "";
+    const from =
+      reading.columns.length && chosen.length ? ` from ${chosen.map((name) => `“${name}”`).join(" + ")}` : "";
     fill(status, note(`Read ${counted(rows.length, subject)}${from}. `, reading.notes.join(" ")));
     const other = element("summary", {}, "Read it another way");
     fill(choices, reading.columns.length > 0 && element("details", {}, other, ...chooser(reading, choose)));
