@@ -96,9 +96,7 @@ class Job:
                 click.progressbar(
                     length=count,
                     file=sys.stderr,
-                    show_pos=True,
                     hidden=count < _WORTH_A_BAR or not sys.stderr.isatty(),
-                    update_min_steps=100,
                 )
             )
             answers = judge_all(annotator, self.subject, document.items, self.jobs or default_jobs())
@@ -110,7 +108,6 @@ class Job:
                 out.flush()
             if matrix_out:
                 matrix.write(matrix_out)
-            bar.update(count)  # The last few steps, which are too few to be drawn.
 
         if listed:
             click.echo("\n".join(lines[:_MOST_LISTED] + ["…"] * (count > _MOST_LISTED)))

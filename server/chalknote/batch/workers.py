@@ -17,7 +17,7 @@ from chalknote.files.documents import Item, Subject
 
 _CHUNK = 32
 #: With fewer items than this, the work is done before another process has started.
-_WORTH_A_WORKER = 600
+_WORTH_A_WORKER = 1_000
 #: How many chunks may be finished out of turn, as they are while a worker starts.
 _MOST_WAITING = 64
 _QUEUED_A_WORKER = 3
