@@ -10,7 +10,10 @@ import click
 from chalknote.errors import ChalknoteError
 
 model_option = click.option(
-    "--model", type=click.Path(path_type=Path), metavar="DIR", help="A model bundle to use, such as a school's."
+    "--model",
+    type=click.Path(path_type=Path),
+    metavar="DIR",
+    help="A model bundle to use, such as a school's.",
 )
 
 

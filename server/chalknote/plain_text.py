@@ -40,4 +40,6 @@ def describe(text: str, annotation: Annotation) -> str:
         return "\n".join(_goal_lines(text, annotation["goal"]))
     if annotation["question"]:
         return "\n".join(_question_lines(annotation["question"]))
-    return "This reads as neither a goal nor a question. To judge it as one, add --mode goal or --mode question."
+    return (
+        "This reads as neither a goal nor a question. To judge it as one, add --mode goal or --mode question."
+    )

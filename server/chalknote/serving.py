@@ -20,7 +20,9 @@ def listen(port: int) -> socket.socket:
     try:
         return socket.create_server((HOST, port), backlog=256)
     except OSError as error:
-        cause = "is in use" if error.errno == errno.EADDRINUSE else f"is closed ({os.strerror(error.errno or 0)})"
+        cause = (
+            "is in use" if error.errno == errno.EADDRINUSE else f"is closed ({os.strerror(error.errno or 0)})"
+        )
         raise ChalknoteError(
             f"Port {port} {cause}. If Chalknote is already running, open http://{HOST}:{port}; "
             "if not, choose another with --port."
