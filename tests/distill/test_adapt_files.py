@@ -37,6 +37,13 @@ def test_a_sheet_reads_the_same_however_it_is_saved(
     assert read_sheet(path) == SKILLS
 
 
+def test_a_list_down_one_cell_is_a_description_in_parts(tmp_path):
+    [skill] = read_sheet(
+        written(tmp_path / "s.csv", 'code,name,description\nA,Maps,"Scale, keys\n\nContours"')
+    )
+    assert skill.phrases == ["Scale, keys", "Contours"]
+
+
 def test_a_workbook_may_have_numbers_for_codes_and_a_sheet_of_notes(tmp_path):
     workbook = Workbook()
     workbook.active.append(["Read me first"])

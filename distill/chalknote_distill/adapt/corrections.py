@@ -24,9 +24,12 @@ from chalknote_distill.targets import EXCLUSIVE, HEADS, OUTPUTS, text_targets
 
 #: Rows of the project's corpus on which the model is held to its old answers.
 _REHEARSED = 3000
-#: Those most like a correction are let go, because the school would judge them its own way too.
+#: What such a row counts for beside a correction. A head that picks one label of many gives way more easily.
+_HOLD = torch.cat(
+    [torch.full([at.stop - at.start], 0.5 if head in EXCLUSIVE else 0.1) for head, at in HEADS.items()]
+)
+#: The rows most like a correction are let go, because the school would judge them its own way too.
 _RELEASED = 10
-_REHEARSAL_WEIGHT = 0.1
 #: The variance of the prior on each weight.
 _FREEDOM = 1000.0
 _BIAS = "heads.text.bias"
@@ -99,7 +102,7 @@ def fit_shift(annotator: Annotator, rows: Sequence[Row], rehearsal: Rehearsal) -
     whitening = directions.T / ((spread + spread.mean()) * len(spread)).sqrt()
     own, others = ((part - centre) @ whitening for part in (embeddings, rehearsal.embeddings))
 
-    held, free = rehearsal.weight * _REHEARSAL_WEIGHT, torch.zeros(OUTPUTS)
+    held, free = rehearsal.weight * _HOLD, torch.zeros(OUTPUTS)
     likeness = functional.normalize(own) @ functional.normalize(others).T
     for row, nearest in zip(rows, likeness.topk(min(_RELEASED, len(others))).indices, strict=True):
         outputs = torch.tensor(disputed(annotator, row), dtype=torch.long)

@@ -100,7 +100,7 @@ class Reader:
             network = Network.pretrained(encoder, self.tokenizer)
         except (OSError, ValueError, TypeError) as error:
             raise ChalknoteError(
-                f"Cannot load the encoder {encoder}. Connect to the internet, or give a folder with --encoder."
+                f"Cannot load the encoder {encoder}. Go online, or give its folder with --encoder."
             ) from error
         if network.encoder.config.model_type != "bert":
             raise ChalknoteError(f"{encoder} is not a BERT encoder.")

@@ -99,6 +99,9 @@ def _skills_in(sheet: Sheet) -> Iterator[tuple[str, SheetSkill]]:
             place = f"Row {number}" + (f" of “{sheet.name}”" if sheet.name else "")
             if any(cells[width:]):
                 raise _refusal(place, "has more cells than headings. Put its description in quotation marks")
+            if (listed := columns.get("description", len(row))) < len(row):
+                # A list typed down one cell keeps its parts apart.
+                cells[listed] = "; ".join(filter(None, map(tidy, cell_text(row[listed]).splitlines())))
             cells += [""] * width
             code, name, description = (cells[columns[role]] if role in columns else "" for role in _HEADINGS)
             if not code or not (name or description):
