@@ -104,7 +104,7 @@ def test_a_report_holds_its_rows_as_inert_data(run):
         (["tag", "a.gift", "-o", "x.csv", "--qmatrix", "x.csv"], "both outputs"),
         (["goals", "a.csv", "-o", "x.pdf"], "can be saved as .csv"),
         (["tag", "a.gift", "-o", "x.xml"], "can be saved as .gift"),
-        (["tag", "a.gift", "-o", "x.csv", "--qmatrix", "absent/q.csv"], "Cannot write"),
+        (["tag", "a.gift", "-o", "x.csv", "--qmatrix", "absent/q.csv"], "there is no folder absent"),
         (["tag", "a.gift", "--qmatrix", "q.csv", "--level", "skills"], "no skills"),
         (["goals", "a.gift"], "Use chalknote tag"),
         (["goals", "two.csv"], "“Old goal”, “New goal”. Choose with --column"),

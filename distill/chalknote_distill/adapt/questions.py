@@ -7,8 +7,8 @@ from pathlib import Path
 
 from chalknote.errors import InputError
 from chalknote.files.cells import cell_text
+from chalknote.files.columns import Columns
 from chalknote.files.documents import Cell, Document, Selection, Sheet
-from chalknote.files.headings import Columns
 from chalknote.files.patterns import simplified
 from chalknote.files.reading import read_document
 from chalknote_distill.adapt.sheet import NONE, SheetSkill, file_bytes

@@ -20,7 +20,7 @@ _WEIGHT = re.compile(r"\s*%-?[\d.]+%")
 _ID = re.compile(r"\[id:((?:\\\]|[^\]\n]){1,255})\]")
 _OWN_TAG = re.compile(rf" ?\[tag: ?{PREFIX}[^\[\]\n]*\]", re.IGNORECASE)
 _SIGNS = re.compile(r"^[ \t]*(?:::.+::|\$CATEGORY:)|\{\s*+(?:[=~#]|(?:T|F|TRUE|FALSE)?\s*[#}])", re.MULTILINE)
-_AIKEN_ANSWER = re.compile(r"^ANSWER: ?[A-Z][ \r]*$", re.MULTILINE)
+_AIKEN_ANSWER = re.compile(r"^ANSWER: ?[A-Z][ \r]*$", re.MULTILINE | re.IGNORECASE)
 
 
 def is_gift(text: str) -> bool:

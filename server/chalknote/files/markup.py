@@ -11,6 +11,14 @@ from chalknote.files.documents import GAP, Item
 from chalknote.files.safe_xml import Element, local_name
 
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>|<!--")
+#: For text that is not said to be HTML. It is narrow, since a question about code may hold a tag.
+SURE_HTML = re.compile(r"</(?:p|div|span|b|i|strong|em|sub|sup)>|<br ?/?>|<img\s", re.IGNORECASE)
+# In "If a<b and c>d", what follows the sign is neither the end of a tag nor an attribute.
+_LESS_THAN = re.compile(
+    r"<(?=[a-z])(?![\w:-]++(?:\s*+/?>|\s++(?:controls|autoplay|nowrap|(?:[\w-]++\s++){0,4}[\w:-]++\s*+=)))",
+    re.IGNORECASE,
+)
+_POWER = re.compile(r"(?<=\d)(?=<sup\b[^<>]*+>[-−+]?\d)", re.IGNORECASE)
 _MEDIA_LINK = re.compile(r"\.(?:png|jpe?g|gif|svg|webp|mp3|ogg|wav|m4a|mp4|webm)$", re.IGNORECASE)
 _MEDIA = {"img", "svg", "object", "embed", "iframe", "audio", "video", "canvas"}
 _UNSEEN = {"script", "style", "head", "annotation", "feedbackInline", "rubricBlock"}
@@ -61,6 +69,7 @@ def plain_words(source: str, markup: str = "html") -> Words:
         from markdown_it import MarkdownIt  # Few banks need it.
 
         source = MarkdownIt().render(source)
+    source = _POWER.sub("^", _LESS_THAN.sub("&lt;", source))  # Without the ^, 10 to the 8th reads as 108.
     if not _TAG.search(source):
         return Words(tidy(html.unescape(source)))
     parser = etree.HTMLParser(encoding="utf-8", huge_tree=True)

@@ -53,7 +53,7 @@ def _item(question: Element) -> Item:
 
 
 def read_moodle(data: bytes, descriptions: list[str]) -> Iterator[Item]:
-    for node in children(data, "quiz"):
+    for node in children(chunks_of(io.BytesIO(data)), "quiz"):
         if _is_question(node):
             yield _item(node)
         elif node.tag == "question" and node.get("type") == "description":

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 from chalknote.errors import InputError
 from chalknote.files.archive import Archive
 from chalknote.files.documents import Item, damaged
-from chalknote.files.markup import Words, plain_words, question_item, words_of
+from chalknote.files.markup import SURE_HTML, Words, plain_words, question_item, words_of
 from chalknote.files.safe_xml import Element, local_name, parse
 
 ROOTS = ("questestinterop", "assessmentItem")
@@ -21,7 +21,8 @@ def _material(node: Element) -> Words:
     if len(node):
         return words_of(node)
     html = "html" in (node.get("texttype") or local_name(node)) or local_name(node) == "mat_formattedtext"
-    return plain_words(node.text or "", "html" if html else "plain")
+    source = node.text or ""
+    return plain_words(source, "html" if html or SURE_HTML.search(source) else "plain")
 
 
 def _materials(holder: Element, outside: str = "") -> Words:
@@ -73,7 +74,10 @@ def read_package(archive: Archive) -> Iterator[Item]:
     ordered: list[str] = []
     for name in archive.names:
         if name.lower().endswith((".xml", ".qti", ".dat")) and not posixpath.basename(name).startswith("._"):
-            root = parse(archive.read(name), name)
+            data = archive.read(name)
+            if name.lower().endswith(".dat") and b"<" not in data[:8]:  # Not every .dat file is XML.
+                continue
+            root = parse(data, name)
             found[name] = list(read_qti(root))
             for link in root.iter("{*}assessmentItemRef"):
                 ordered.append(posixpath.normpath(posixpath.join(name, "..", unquote(link.get("href", "")))))
@@ -81,7 +85,11 @@ def read_package(archive: Archive) -> Iterator[Item]:
         raise InputError(
             "unknown_format", "This zip holds no QTI questions. Unzip it, and give the file inside."
         )
+    seen: set[tuple[str, ...]] = set()
     for name in dict.fromkeys([*ordered, *found]):
         if name not in found:
             raise damaged(name, "the test lists this question, but the zip doesn’t hold it")
-        yield from found[name]
+        # A Canvas course holds each quiz twice, in two files.
+        items = [((item.id, item.text, *item.choices), item) for item in found[name]]
+        yield from (item for key, item in items if key not in seen)
+        seen.update(key for key, _ in items)

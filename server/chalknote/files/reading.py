@@ -80,7 +80,7 @@ def _read_list(text: str, selection: Selection) -> Document:
     if selection.subject != "goal" and is_quiz(written):
         notes: list[str] = []
         document = _bank("text", read_quiz(written, notes), selection)
-        document.notes = notes[:3]
+        document.notes = notes
         if selection.subject or any(item.choices for item in document.items):
             return document
     sheet = Sheet(limited([NUMBERED.sub("", line)] for line in written if line))
@@ -89,7 +89,7 @@ def _read_list(text: str, selection: Selection) -> Document:
 
 def _read_table(text: str, selection: Selection) -> Document:
     rows, delimiter = read_delimited(text)
-    header = find_header(rows, selection.columns)
+    header = find_header(rows, selection)
     # In a list of one column, commas are the writer's own.
     listed = not _BARE_SEPARATOR.search(text, 0, _SAMPLE) if header is None else len(rows[header]) == 1
     if listed and delimiter != "\t":
@@ -101,9 +101,12 @@ def _is_table(text: str, selection: Selection) -> bool:
     """Excel's "Unicode text" is a table, as is any text whose first rows split under headings."""
     top = [line for line in text[:_SAMPLE].splitlines() if line.strip()][:40]
     split: list[list[Cell]] = [[*re.split("[,;\t]", line)] for line in top[:5]]
-    header = find_header(split, selection.columns)
+    header = find_header(split, selection)
     if header is not None and len(split[header]) > 1:
-        return True
+        # "Name, in order, the planets." splits under a heading too, but the lines below it don't split.
+        below = split[header + 1 :]
+        if sum(len(row) > 1 for row in below) * 2 >= len(below):
+            return True
     tabbed = sum("\t" in line.strip() and not NUMBERED.match(line) for line in top)
     return tabbed * 2 > len(top) and not is_quiz(top)
 

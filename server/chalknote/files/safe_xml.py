@@ -81,8 +81,8 @@ def _stream(source: Iterator[bytes], part: str, container: str) -> Iterator[Elem
             parent.remove(child)
 
 
-def children(data: bytes, container: str) -> Iterator[Element]:
-    stream = _stream(chunks_of(io.BytesIO(data)), "", container)
+def children(source: Iterator[bytes], container: str, part: str = "") -> Iterator[Element]:
+    stream = _stream(source, part, container)
     next(stream)
     return stream
 

@@ -22,6 +22,8 @@ def saving(path: Path) -> Iterator[IO[bytes]]:
     target = path.resolve()
     if target.exists() and not target.is_file():
         raise ChalknoteError(f"Cannot write {path}: it is not an ordinary file.")
+    if not target.parent.is_dir():
+        raise ChalknoteError(f"Cannot write {path}: there is no folder {path.parent}. Make it first.")
     draft = target.with_name(f".chalknote-{secrets.token_hex(4)}.tmp")
     try:
         with draft.open("xb") as file:

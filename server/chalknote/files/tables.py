@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from chalknote.errors import InputError
 from chalknote.files.cells import cell_text
+from chalknote.files.columns import Columns, listed
 from chalknote.files.documents import (
     Cell,
     ChoiceNeeded,
@@ -14,15 +15,14 @@ from chalknote.files.documents import (
     Selection,
     Sheet,
     Subject,
+    counted,
     damaged,
 )
-from chalknote.files.headings import Columns, find_header
-from chalknote.files.markup import plain_words
+from chalknote.files.headings import find_header, full_rows_above
+from chalknote.files.markup import SURE_HTML, plain_words
 from chalknote.files.patterns import INSTRUCTION
 
 _RULE = re.compile(r"[-=]{3,}")
-# Narrower than in a bank's HTML: a cell is text, and a question about code may hold a tag.
-_HTML = re.compile(r"</(?:p|div|span|b|i|strong|em|sub|sup)>|<br ?/?>|<img\s", re.IGNORECASE)
 _CHOICE_BREAK = re.compile(r"[\n|]")
 
 
@@ -44,25 +44,40 @@ def _choices(row: list[Cell], columns: list[int]) -> list[str]:
     cell = row[columns[0]]
     if isinstance(cell, dict):  # {"text": […], "label": […]}, or {"A": …, "B": …}
         cell = cell.get("text", [*cell.values()])
-    listed = cell if isinstance(cell, list) else _CHOICE_BREAK.split(cell_text(cell))
-    parts: list[Cell] = [part.get("text", part) if isinstance(part, dict) else part for part in listed]
+    given = cell if isinstance(cell, list) else _CHOICE_BREAK.split(cell_text(cell))
+    parts: list[Cell] = [part.get("text", part) if isinstance(part, dict) else part for part in given]
     return _texts(parts, range(len(parts)))
 
 
 def _without_html(item: Item) -> Item:
-    if _HTML.search(item.text):
+    if SURE_HTML.search(item.text):
         item.text, picture = plain_words(item.text)
         item.picture |= picture
-    item.choices = [plain_words(choice).text if _HTML.search(choice) else choice for choice in item.choices]
+    item.choices = [
+        plain_words(choice).text if SURE_HTML.search(choice) else choice for choice in item.choices
+    ]
     return item
+
+
+def _nested(item: Item, cell: Cell) -> None:
+    """A JSON record may hold its question as an object: ``{"question": {"stem": …, "choices": […]}}``."""
+    if isinstance(cell, dict) and isinstance(stem := cell.get("stem", cell.get("text")), str):
+        item.text, item.choices = stem.strip(), item.choices or _choices([cell.get("choices")], [0])
+
+
+def _pupil(row: list[Cell], names: list[int], emails: list[int]) -> str:
+    """Microsoft Forms has an account's name, or "anonymous" for its address, beside a name that was typed."""
+    parts: list[str] = []
+    for part in _texts(row, names):
+        if not {*part.casefold().split()} <= {*" ".join(parts).casefold().split()}:
+            parts.append(part)
+    return " ".join(parts or [text for text in _texts(row, emails) if text != "anonymous"])
 
 
 def _row_items(document: Document, sheet: Sheet, columns: Columns, chosen: list[int]) -> Iterator[Item]:
     asks = document.subject == "question"
     choices = _choice_columns(columns) if asks else []
-    names = [] if asks else columns.having("name") or columns.having("email")[:1]
-    if not asks and sheet.header is None and columns.width == 2 and chosen == [1]:
-        names = [0]
+    names, emails = ([], []) if asks else (columns.names(chosen), columns.having("email")[:1])
     groups = [] if asks else columns.having("group")[:1]
     ids = [at for at in columns.having("id") if at not in chosen][:1]
     pictures = columns.having("picture") if asks else []
@@ -75,18 +90,22 @@ def _row_items(document: Document, sheet: Sheet, columns: Columns, chosen: list[
             " ".join(_texts(row, chosen)),
             _choices(row, choices) if choices else (),
             id="".join(_texts(row, ids)),
-            name=" ".join(dict.fromkeys(_texts(row, names))),
+            name=_pupil(row, names, emails),
             group="".join(_texts(row, groups)),
             picture=bool(_texts(row, pictures)),
         )
+        if len(chosen) == 1 and chosen[0] < len(row):
+            _nested(item, row[chosen[0]])
         if row == header or (asks and INSTRUCTION.match(item.text)) or _RULE.fullmatch(item.text + item.name):
             continue
-        # A record, or a lone "" in a CSV file, is a blank answer that someone wrote, not an empty row.
-        written = document.format == "jsonl" or (document.format == "delimited" and row == [""])
+        # A record, a list's bare "2." or a lone "" in a CSV file is a blank answer, not an empty row.
+        written = document.format == "jsonl" or (document.format != "xlsx" and row == [""])
         if not (item.text or item.choices or item.name or item.picture or written):
             # A template numbers its rows, and sets their time limits, before anyone fills them in.
             filled = _texts(row, everything)
-            unfilled = not item.id.strip("0123456789.") if choices else names and filled == [item.id]
+            unfilled = (
+                not item.id.strip("0123456789.") if choices else (names or emails) and filled == [item.id]
+            )
             if unfilled or not filled:
                 continue
         sheet.item_rows.append(index)
@@ -125,12 +144,30 @@ def _fits(columns: Columns, subject: Subject, named: Sequence[str]) -> bool:
         return False
 
 
+def _header_items(tables: list[tuple[Sheet, Columns]]) -> Iterator[Item]:
+    """Classes that sat the same quiz each have a sheet with the same questions."""
+    seen: set[str] = set()
+    for _, columns in tables:
+        asked = columns.asked_in_header()
+        yield from (_without_html(Item(text)) for text in asked if text not in seen)
+        seen.update(asked)
+
+
+def _passed_over(sheet: Sheet, columns: Columns, others: list[int]) -> Iterator[str]:
+    if above := full_rows_above(sheet):
+        place = f"row {(sheet.header or 0) + 1}" + (sheet.name and f" of “{sheet.name}”")
+        yield f"Taken for a title, and not read: {counted(above, 'row')} above the headings in {place}."
+    if others:
+        names = listed([columns.label(at) for at in others])
+        yield f"Not read: {names}. If a text goes on in other columns, choose them too."
+
+
 def read_tables(format: Format, sheets: list[Sheet], selection: Selection, delimiter: str = ",") -> Document:
     """Read each sheet that has the right headings, as for a workbook with a sheet for each class."""
     sheets = _usable(sheets, selection)
     for sheet in sheets:
         if sheet.header is None:
-            sheet.header = find_header(sheet.rows, selection.columns)
+            sheet.header = find_header(sheet.rows, selection)
         if format == "delimited":
             _check_widths(sheet, delimiter)
     tables = [(sheet, Columns(sheet)) for sheet in sheets]
@@ -141,14 +178,22 @@ def read_tables(format: Format, sheets: list[Sheet], selection: Selection, delim
     fitting = fitting or [max(tables, key=lambda table: len(table[0].rows))]
     document = Document(format, subject, [], delimiter=delimiter, columns=fitting[0][1].labels())
 
-    asked = fitting[0][1].asked_in_header() if subject == "question" and not selection.columns else []
+    def is_results(columns: Columns) -> bool:
+        return subject == "question" and not selection.columns and bool(columns.asked_in_header())
+
+    # The first sheet sets the kind, so that pupils' answers are never read as rows of a bank.
+    asked = is_results(fitting[0][1])
+    fitting = [table for table in fitting if is_results(table[1]) == asked]
     if asked:
-        fitting = fitting[:1]
-        document.items = [_without_html(Item(text)) for text in asked]
+        document.items = list(_header_items(fitting))
         document.notes.append("This is a results sheet: its headings were tagged, not pupils’ answers.")
 
     for sheet, columns in [] if asked else fitting:
         chosen = [columns.named(name) for name in selection.columns] or [columns.find(subject)]
+        others = [] if selection.columns else columns.other_boxes(subject, chosen)
+        document.notes += [
+            note for note in _passed_over(sheet, columns, others) if note not in document.notes
+        ]
         document.chosen = document.chosen or [columns.label(column) for column in chosen]
         items = list(_row_items(document, sheet, columns, chosen))
         if subject == "goal" and len(fitting) > 1:

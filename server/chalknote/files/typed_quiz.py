@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from chalknote.files.documents import Item, damaged
+from chalknote.files.documents import Item, counted, damaged
 from chalknote.files.patterns import ANSWER, LETTERED, NUMBERED
 
-_NEXT_CHOICE = re.compile(r"(?<=\s)(?=\(?[b-hB-H]\) )")
+_NEXT_CHOICE = re.compile(r"(?<=\s)(?=\(?[b-hB-H]\) )|(?:(?<=\s\s)|(?<=\t))(?=[b-hB-H]\. )")
+_KEY_HEADING = re.compile(r"(?:answers|answer key|mark scheme):?", re.IGNORECASE)
+_AFTER_ANSWER = re.compile(r"(?:explanation|feedback|rationale|points?|marks?)\s*:", re.IGNORECASE)
 
 
 def _letter(line: str) -> int | None:
@@ -33,7 +35,18 @@ def _one_choice_a_line(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
             yield number, part.strip()
 
 
+def _without_key(lines: Sequence[str], notes: list[str]) -> Sequence[str]:
+    """An answer key at the end is numbered as the questions are."""
+    start, *more = [at for at, line in enumerate(lines) if _KEY_HEADING.fullmatch(line)] or [0]
+    if more or not start or any(line.endswith("?") or _letter(line) == 0 for line in lines[start:]):
+        return lines
+    notes.append(f"The answer key, from line {start + 1} on, was not read.")
+    return lines[:start]
+
+
 def read_quiz(lines: Sequence[str], notes: list[str]) -> Iterator[Item]:
+    lines = _without_key(lines, notes)
+    title_lines = 0
     numbered = _is_numbered(lines)
     stem: list[str] = []
     choices: list[str] = []
@@ -46,8 +59,8 @@ def read_quiz(lines: Sequence[str], notes: list[str]) -> Iterator[Item]:
             after_gap = True
             continue
         if numbered and not begun and not starts and not line.endswith("?"):
-            notes.append(f"Line {number} stands above the first question, and was taken for a title.")
-        elif stem and ANSWER.match(line):
+            title_lines += 1
+        elif (stem and ANSWER.match(line)) or (answered and _AFTER_ANSWER.match(line)):
             answered = True
         elif stem and letter == len(choices) and not answered:
             choices.append(LETTERED.sub("", line))
@@ -65,5 +78,9 @@ def read_quiz(lines: Sequence[str], notes: list[str]) -> Iterator[Item]:
             yield Item(" ".join(stem), choices)
             stem, choices = [line], []
         after_gap = False
+    if title_lines:
+        notes.append(
+            f"Taken for a title, and not read: {counted(title_lines, 'line')} above the first question."
+        )
     if stem:
         yield Item(" ".join(stem).strip(), choices)

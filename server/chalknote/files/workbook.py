@@ -12,12 +12,14 @@ from chalknote.files.archive import Archive
 from chalknote.files.cells import column_index, shared
 from chalknote.files.documents import Cell, Sheet, damaged
 from chalknote.files.limits import check_shape
-from chalknote.files.safe_xml import parse
+from chalknote.files.safe_xml import children, parse
 
 WORKBOOK = "xl/workbook.xml"
 _LINKS = "xl/_rels/workbook.xml.rels"
 _LONGEST_TAG = 1_000
 _FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?(?<=\s)r=["']([A-Za-z]{1,7})(\d{1,12})["'][^<>]*(?<!/)>""")
+_VALUELESS = re.compile(rb' t="e"|</f>(?:<v ?/>|<v></v>|</c>)')
+_PLACE = re.compile(r"([A-Z]{1,3})([1-9][0-9]{0,6})")
 
 
 def sheet_parts(archive: Archive) -> dict[str, str]:
@@ -31,19 +33,36 @@ def sheet_parts(archive: Archive) -> dict[str, str]:
     }
 
 
-def _extent(chunks: Iterator[bytes]) -> tuple[int, int]:
-    """calamine sets memory aside for a sheet's whole rectangle, which one stray cell can make vast."""
+def _extent(chunks: Iterator[bytes]) -> tuple[int, int, bool]:
+    """The counts of rows and columns, and whether a cell may be an error or a formula with no value.
+
+    calamine sets memory aside for a sheet's whole rectangle, which one stray cell can make vast.
+    """
     letters: set[bytes] = set()
-    rows, unfinished = 0, b""
+    rows, unfinished, valueless = 0, b"", False
     for chunk in chunks:
         xml = unfinished + chunk
-        unfinished = xml[xml.rfind(b"<") :][:_LONGEST_TAG]
+        unfinished = xml[-_LONGEST_TAG:]
+        valueless = valueless or bool(_VALUELESS.search(xml))
         if cells := _FILLED_CELL.findall(xml):
             columns, numbers = zip(*cells, strict=True)
             letters.update(columns)
             rows = max(rows, *map(int, numbers))
             check_shape(rows)
-    return rows, max((column_index(column.decode()) + 1 for column in letters), default=0)
+    return rows, max((column_index(column.decode()) + 1 for column in letters), default=0), valueless
+
+
+def _valueless_cells(archive: Archive, part: str) -> Iterator[tuple[int, int, str]]:
+    """calamine reads these as empty. Excel takes a pupil's "- read more" for a formula, and shows #NAME?."""
+    for row in children(archive.chunks(part), "sheetData", part):
+        for cell in row.iterfind("{*}c"):
+            formula, value, kind = cell.findtext("{*}f"), cell.findtext("{*}v"), cell.get("t")
+            if formula and (value == "#NAME?" or not (value or kind == "str")):
+                text = formula if formula.startswith(("-", "+")) else "=" + formula
+            else:
+                text = value if value and kind == "e" else ""
+            if text and (place := _PLACE.fullmatch(cell.get("r", ""))):
+                yield int(place[2]) - 1, column_index(place[1]), text
 
 
 def _rows(sheet: CalamineSheet, width: int) -> Iterator[list[Cell]]:
@@ -68,11 +87,16 @@ def read_workbook(data: bytes, archive: Archive) -> list[Sheet]:
         for entry in workbook.sheets_metadata:
             if entry.visible == SheetVisibleEnum.Visible and entry.name in parts:
                 place = f"the sheet “{entry.name}”"
-                rows, columns = _extent(archive.chunks(parts[entry.name]))
+                rows, columns, valueless = _extent(archive.chunks(parts[entry.name]))
                 height += rows
                 check_shape(height, columns)
                 sheet = workbook.get_sheet_by_name(entry.name, load_merged_cells=False)
-                sheets.append(Sheet(list(_rows(sheet, columns)), entry.name))
+                cells = list(_rows(sheet, columns))
+                for row, column, text in _valueless_cells(archive, parts[entry.name]) if valueless else ():
+                    if row < rows and column < columns:
+                        cells += ([""] * columns for _ in range(row + 1 - len(cells)))
+                        cells[row][column] = text
+                sheets.append(Sheet(cells, entry.name))
     except CalamineError:
         raise damaged(place, "it cannot be read. Open it in a spreadsheet and save it again") from None
     return sheets
