@@ -133,6 +133,16 @@ def test_an_interrupted_run_leaves_the_old_output_whole(run, samples, monkeypatc
     assert {path.name: path.read_text() for path in Path().iterdir()} == {"out.csv": "old"}
 
 
+def test_a_pipe_that_closes_early_still_leaves_the_whole_q_matrix(tmp_path):
+    (tmp_path / "a.txt").write_text(f"{QUESTION}\n" * 40)
+    command = [sys.executable, "-m", "chalknote", "tag", "a.txt", "--qmatrix", "q.csv"]
+    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.close()
+        said = process.stderr.read().decode()
+    assert len(table(tmp_path / "q.csv")) == 40
+    assert said.endswith("Saved q.csv\n")
+
+
 def test_other_commands_do_not_load_the_readers():
     script = "import sys, chalknote.cli, chalknote.app; print(*{'lxml', 'bs4'} & {*sys.modules})"
     assert subprocess.check_output([sys.executable, "-c", script]).strip() == b""

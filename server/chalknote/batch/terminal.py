@@ -1,7 +1,7 @@
 """A file's journey on the command line: read, judged with a progress bar, saved and summed up."""
 
 import sys
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
@@ -77,6 +77,7 @@ class Job:
         matrix = QMatrix(annotator.manifest.labels, self.level, concepts=self.concepts)
         tally: Counter[str] = Counter()
         listed = not self.output and sys.stdout.isatty()
+        closed_pipe: BrokenPipeError | None = None
 
         def observed(answers: Iterable[Judged]) -> Iterator[Judged]:
             for item, judged in zip(document.items, answers, strict=False):
@@ -104,8 +105,15 @@ class Job:
             if listed:
                 lines = [_listing(self.subject, *pair) for pair in zip(document.items, watched, strict=True)]
             else:
-                output.write(watched, out)
-                out.flush()
+                try:
+                    output.write(watched, out)
+                    out.flush()
+                except BrokenPipeError as error:
+                    if not matrix_out:
+                        raise
+                    # A reader such as head has seen enough, but the Q-matrix still needs every item.
+                    closed_pipe = error
+                    deque(watched, 0)
             if matrix_out:
                 matrix.write(matrix_out)
 
@@ -117,6 +125,8 @@ class Job:
             _say(IMPORT_NOTE + ("" if self.category else " To keep them apart, add --category NAME."))
         if listed:
             _say("To save these, add -o results.xlsx, or -o report.html for a report to print.")
+        if closed_pipe:
+            raise closed_pipe  # click ends quietly on this.
 
     def _check_paths(self) -> None:
         paths = [path for path in (self.file, self.output, self.qmatrix) if path]
