@@ -67,12 +67,14 @@ def test_text_is_read_as_the_paste_page_reads_it(read, case):
         with pytest.raises(ChoiceNeeded):
             read("pasted.txt", case["text"], case["subject"])
         return
+    document = read("pasted.txt", case["text"], case["subject"])
     found = [
         {"text": item.text}
         | {key: getattr(item, key) for key in ("choices", "name", "group", "picture") if getattr(item, key)}
-        for item in read("pasted.txt", case["text"], case["subject"]).items
+        for item in document.items
     ]
     assert found == case["items"]
+    assert document.notes == case.get("notes", [])
 
 
 def test_two_possible_columns_are_named_and_can_be_chosen_or_joined(read):

@@ -59,12 +59,12 @@ function pastedSource(text: string, pastedAs: Subject, ask: Ask): Source {
       const subject = selection.subject ?? pastedAs;
       source.title = TITLES[subject];
       table = readPasted(text, subject, selection.columns);
-      const { columns, chosen } = table;
+      const { columns, chosen, notes } = table;
       if (!chosen.length)
         return { subject, columns, chosen, question: `Which column holds the ${subject}s?` };
       const items = [...table.items.values()];
       wording = await builtInWording();
-      return { subject, columns, chosen, items, notes: [], ...wording };
+      return { subject, columns, chosen, items, notes, ...wording };
     },
     async judge(subject, items) {
       const answers = await Promise.all(items.map((item) => judge(ask, subject, item)));

@@ -2,15 +2,15 @@
 
 import Papa from "papaparse";
 import { Refusal } from "../engine/engine";
-import { isQuiz, readQuiz } from "./pasted-quiz";
-import { INSTRUCTION, NUMBERED, PICTURE, PROMPT, roleOf } from "./patterns";
-import { collator, type Item, type Subject } from "./results";
+import { Columns } from "./pasted-columns";
+import { filled, findHeader, fullRowsAbove } from "./pasted-headings";
+import { type Asked, hasChoices, isQuiz, readQuiz } from "./pasted-quiz";
+import { INSTRUCTION, NUMBERED, PICTURE, RULE } from "./patterns";
+import { counted, type Item, type Subject } from "./results";
 
 const MOST_ROWS = 20_000;
-const SEARCHED_ROWS = 40;
-const TITLE_LINES = 4;
-const PROSE_WORDS = 3;
-const WORDY_ROLES = ["", "goal_box", "question_box"];
+const MOST_LISTED = 12;
+const LINE_BREAK = /\r\n?|\n/;
 
 export interface PastedTable {
   /** Every row as it was pasted, so that the copy lines up with the sheet that it came from. */
@@ -21,40 +21,8 @@ export interface PastedTable {
   columns: string[];
   /** Empty if the teacher must choose. */
   chosen: string[];
-}
-
-function filled(row: readonly string[]): string[] {
-  return row.map((cell) => cell.trim()).filter(Boolean);
-}
-
-function medianLow(values: number[]): number {
-  return values.toSorted((one, other) => one - other)[(values.length - 1) >> 1] ?? 0;
-}
-
-function wordCount(text: string): number {
-  return text.trim().split(/\s+/).length;
-}
-
-function headerScore(cells: string[]): number {
-  const weight = (cell: string): number => {
-    const role = roleOf(cell);
-    if (["goal", "question", "text"].includes(role)) return 2;
-    return Number(role === "goal_box" ? PROMPT.test(cell) : role !== "" && cells.length > 1);
-  };
-  return cells.reduce((sum, cell) => sum + weight(cell), 0);
-}
-
-function findHeader(rows: string[][]): number | null {
-  const all = rows.map((row, at) => ({ at, cells: filled(row) }));
-  const top = all.filter(({ cells }) => cells.length).slice(0, SEARCHED_ROWS);
-  const usual = medianLow(top.map(({ cells }) => cells.length));
-  const firstFull = top.find(({ cells }) => cells.length >= usual)?.at;
-  const [best] = top
-    .filter(({ cells }, position) => cells.length > 1 || (usual === 1 && position < TITLE_LINES))
-    .map(({ at, cells }) => ({ at, full: Number(cells.length >= usual), score: headerScore(cells) }))
-    .filter(({ at, score }) => score > Number(at !== firstFull))
-    .sort((one, other) => other.full - one.full || other.score - one.score);
-  return best?.at ?? null;
+  /** What was passed over, in sentences for the teacher. */
+  notes: string[];
 }
 
 function itemOf(number: number, text: string, rest: Partial<Item>): Item {
@@ -63,7 +31,7 @@ function itemOf(number: number, text: string, rest: Partial<Item>): Item {
 }
 
 /** For questions that were not the rows of a table. */
-function newTable(questions: { text: string; choices: string[] }[]): PastedTable {
+function newTable(questions: Asked[], notes: string[]): PastedTable {
   const width = questions.reduce((most, { choices }) => Math.max(most, choices.length), 0);
   const headings = ["Question", ...Array.from({ length: width }, (_, index) => `Choice ${index + 1}`)];
   return {
@@ -77,115 +45,137 @@ function newTable(questions: { text: string; choices: string[] }[]): PastedTable
     ),
     columns: [],
     chosen: ["Question"],
+    notes,
   };
 }
 
-class Columns {
-  readonly headings: string[];
-  readonly labels: string[];
-  readonly #roles: string[];
-  readonly #sample: string[][];
+/** Two stray quotation marks make one cell of all that lies between. Its lines are then rows alike. */
+function unmerged(row: string[]): string[][] {
+  if (!row.some((cell) => cell.includes("\t") && cell.includes("\n"))) return [row];
+  const typed = row.map((cell) => (cell.includes("\n") ? `"${cell}"` : cell)).join("\t");
+  const rows = bareRows(typed);
+  const shapes = rows.filter((cells) => cells.some(Boolean)).map((cells) => `${cells.length} ${!cells[0]}`);
+  return new Set(shapes).size === 1 ? rows : [row];
+}
 
-  constructor(rows: string[][], header: number | null) {
-    const width = rows.reduce((most, row) => Math.max(most, row.length), 0);
-    this.headings = Array.from({ length: width }, (_, at) => rows[header ?? -1]?.[at]?.trim() ?? "");
-    this.labels = this.headings.map((heading, at, all) =>
-      heading && all.indexOf(heading) === all.lastIndexOf(heading) ? heading : `Column ${at + 1}`,
-    );
-    this.#roles = this.headings.map(roleOf);
-    const body = rows.slice((header ?? -1) + 1).filter((row) => filled(row).length);
-    this.#sample = body.slice(0, SEARCHED_ROWS);
-  }
-
-  having(...roles: string[]): number[] {
-    return this.#roles.flatMap((role, at) => (roles.includes(role) ? [at] : []));
-  }
-
-  /** The questions of a results sheet, whose rows are pupils' answers. */
-  askedInHeader(): string[] {
-    const marked = this.having("mark").length > 0;
-    const answered = marked || this.having("submitted", "name", "email").length > 0;
-    if (!answered || (this.having("question", "choice").length && !marked)) return [];
-    const numbered = this.headings.flatMap((heading) => /^\d+: (.*)/s.exec(heading)?.[1] ?? []);
-    const fewest = marked || this.having("submitted").length ? 1 : PROSE_WORDS;
-    return (numbered.length ? numbered : this.headings).filter(
-      (text) => text && WORDY_ROLES.includes(roleOf(text)) && wordCount(text) >= fewest,
-    );
-  }
-
-  /** The columns that could hold the subject. */
-  candidates(subject: Subject): number[] {
-    const values = (at: number): string[] => filled(this.#sample.map((row) => row[at] ?? ""));
-    const hasWords = (at: number): boolean => values(at).some((cell) => /\p{L}/u.test(cell));
-    const usable = (at: number): boolean => hasWords(at) || !values(at).length;
-    const pool = this.having("id", ...WORDY_ROLES).filter(hasWords);
-    const prose = pool.filter((at) => medianLow(values(at).map(wordCount)) >= PROSE_WORDS);
-    const unknown = pool.filter((at) => prose.includes(at) || this.#roles[at] !== "id");
-    const tiers = [
-      this.having(subject, `${subject}_box`).filter(usable),
-      this.having("text").filter(usable),
-      this.headings.some(Boolean) ? [] : prose,
-    ];
-    return tiers.find((tier) => tier.length) ?? unknown;
-  }
-
-  choices(): number[] {
-    if (this.having("wrong").length) return this.having("right", "wrong");
-    const lettered = this.headings.flatMap((heading, at) => (/^[a-h]$/i.test(heading) ? [at] : []));
-    const found = [this.having("choice"), lettered].find(({ length }) => length > 1) ?? [];
-    return found.sort((one, other) => collator.compare(this.labels[one] ?? "", this.labels[other] ?? ""));
-  }
+function bareRows(text: string): string[][] {
+  return text.split(LINE_BREAK).map((line) => line.split("\t"));
 }
 
 function splitRows(text: string): string[][] {
   const { data, errors } = Papa.parse<string[]>(text, { delimiter: "\t" });
   // Spreadsheets quote only cells of several lines, so a stray quotation mark is the pupil's own.
-  const rows = errors.length ? text.split(/\r\n?|\n/).map((line) => line.split("\t")) : data;
+  const rows = errors.length ? bareRows(text) : data.flatMap(unmerged);
   if (rows.length > MOST_ROWS) {
     throw new Refusal("too_long", `Paste at most ${MOST_ROWS.toLocaleString("en")} rows at a time.`);
   }
-  return rows;
+  // A word processor puts a tab after each number of a list, which is one column all the same.
+  const isList = rows.every(
+    ([first = "", ...rest]) => !rest.length || (rest.length === 1 && NUMBERED.exec(first)?.[0] === first),
+  );
+  return isList ? rows.map((row) => [row.join(" ")]) : rows;
+}
+
+/** Microsoft Forms has an account's name, or "anonymous" for its address, beside a name that was typed. */
+function pupil(names: string[], emails: string[]): string {
+  const words = (text: string): string[] => text.toLowerCase().split(/\s+/);
+  const parts: string[] = [];
+  for (const name of names) {
+    if (!words(name).every((word) => words(parts.join(" ")).includes(word))) parts.push(name);
+  }
+  return (parts.length ? parts : emails.filter((email) => email !== "anonymous")).join(" ");
+}
+
+function rowItems(
+  rows: string[][],
+  header: number | null,
+  columns: Columns,
+  subject: Subject,
+  chosen: number[],
+): Map<number, Item> {
+  const asks = subject === "question";
+  const [names, emails] = asks ? [[], []] : [columns.names(chosen), columns.having("email").slice(0, 1)];
+  const [choices, pictures] = asks ? [columns.choices(), columns.having("picture")] : [[], []];
+  const groups = asks ? [] : columns.having("group").slice(0, 1);
+  const ids = columns
+    .having("id")
+    .filter((at) => !chosen.includes(at))
+    .slice(0, 1);
+  const headings = rows[header ?? -1]?.join("\t");
+  const items = new Map<number, Item>();
+
+  for (const [index, row] of rows.entries()) {
+    if (index <= (header ?? -1) || !filled(row).length || row.join("\t") === headings) continue;
+    const pick = (places: number[]): string[] => filled(places.map((at) => row[at] ?? ""));
+    const words = pick(chosen).join(" ");
+    const text = columns.headings.length === 1 ? words.replace(NUMBERED, "") : words;
+    const [id, name] = [pick(ids).join(""), pupil(pick(names), pick(emails))];
+    const options = choices.length === 1 ? filled(pick(choices).join("").split(/[\n|]/)) : pick(choices);
+    const picture = asks && (pick(pictures).length > 0 || PICTURE.test(text));
+    if ((asks && INSTRUCTION.test(text)) || RULE.test(text + name)) continue;
+    // A template numbers its rows, and sets their time limits, before anyone fills them in.
+    const onlyNumbered = choices.length
+      ? /^[\d.]*$/.test(id)
+      : names.length + emails.length > 0 && filled(row).join("\t") === id;
+    if (onlyNumbered && !(text || options.length || name || picture)) continue;
+    const group = pick(groups).join("");
+    items.set(index, itemOf(items.size + 1, text, { id, choices: options, name, group, picture }));
+  }
+  return items;
+}
+
+function passedOver(rows: string[][], header: number | null, unread: string[]): string[] {
+  const notes: string[] = [];
+  if (header === null) return notes;
+  const above = fullRowsAbove(rows, header);
+  if (above) {
+    notes.push(
+      `Taken for a title, and not read: ${counted(above, "row")} above the headings in row ${header + 1}.`,
+    );
+  }
+  if (unread.length) {
+    const shown = unread.slice(0, MOST_LISTED).map((label) => `“${label.slice(0, 80)}”`);
+    const more = unread.length > MOST_LISTED ? ` and ${unread.length - MOST_LISTED} more` : "";
+    notes.push(`Not read: ${shown.join(", ")}${more}. If a text goes on in other columns, choose them too.`);
+  }
+  return notes;
+}
+
+/** A typed quiz has tabs too: in "Name: Date:", after a number or a letter, and between choices on one line. */
+function isTable(rows: string[][], header: number | null): boolean {
+  if (header === null)
+    return rows.some((row) => row.length > 2) && !hasChoices(rows.map(([first = ""]) => first));
+  const body = rows.slice(header).filter((row) => filled(row).length);
+  return body.filter((row) => row.length > 1).length * 2 > body.length;
 }
 
 export function readPasted(text: string, subject: Subject, named: readonly string[] = []): PastedTable {
   const asks = subject === "question";
   const rows = splitRows(text.replace(/[\r\n]+$/, ""));
-  const header = findHeader(rows);
+  const isList = rows.every((row) => row.length === 1);
+  const header = findHeader(isList ? rows.map(([line = ""]) => [line.replace(NUMBERED, "")]) : rows, subject);
   const columns = new Columns(rows, header);
-  const width = columns.headings.length;
-  const lines = text.split(/\r\n?|\n/);
-  // A word processor puts a tab after each number and letter of a list, which makes two columns at most.
-  const isTable = width > 2 || (width === 2 && header !== null);
-  if (asks && !isTable && isQuiz(lines)) return newTable(readQuiz(lines));
+  const lines = text.split(LINE_BREAK).map((line) => line.trim());
+  if (asks && !isTable(rows, header) && isQuiz(lines)) {
+    const notes: string[] = [];
+    return newTable(readQuiz(lines, notes), notes);
+  }
   const asked = asks && !named.length ? columns.askedInHeader() : [];
-  if (asked.length) return newTable(asked.map((question) => ({ text: question, choices: [] })));
+  if (asked.length) {
+    const questions = asked.map((question) => ({ text: question, choices: [] }));
+    return newTable(questions, ["This is a results sheet: its headings were tagged, not pupils’ answers."]);
+  }
 
   const chosen = named.length
     ? named.map((name) => columns.labels.indexOf(name))
     : columns.candidates(subject);
-  const table: PastedTable = { rows, header, items: new Map(), columns: columns.labels, chosen: [] };
-  if (!named.length && chosen.length !== 1) return table;
-  table.chosen = chosen.map((at) => columns.labels[at] ?? "");
-
-  const beside = header === null && width === 2 && chosen[0] === 1 ? [0] : [];
-  const nameColumns = [columns.having("name"), columns.having("email").slice(0, 1), beside];
-  const names = asks ? [] : (nameColumns.find((found) => found.length) ?? []);
-  const [choices, ids] = [asks ? columns.choices() : [], columns.having("id").slice(0, 1)];
-  const [groups, pictures] = [asks ? [] : columns.having("group").slice(0, 1), columns.having("picture")];
-  for (const [index, row] of rows.entries()) {
-    if (index <= (header ?? -1) || !filled(row).length) continue;
-    const pick = (places: number[]): string[] => filled(places.map((at) => row[at] ?? ""));
-    const words = pick(chosen).join(" ");
-    const unfilled = choices.length > 0 && !words && !pick(choices).length;
-    if (unfilled || (asks && INSTRUCTION.test(words))) continue;
-    const item = itemOf(table.items.size + 1, width === 1 ? words.replace(NUMBERED, "") : words, {
-      id: pick(ids).join(""),
-      choices: pick(choices),
-      name: pick(names).join(" "),
-      group: pick(groups).join(""),
-      picture: asks && (pick(pictures).length > 0 || PICTURE.test(words)),
-    });
-    table.items.set(index, item);
-  }
-  return table;
+  const table = { rows, header, columns: columns.labels };
+  if (!named.length && chosen.length !== 1) return { ...table, items: new Map(), chosen: [], notes: [] };
+  const labelsOf = (places: number[]): string[] => places.map((at) => columns.labels[at] ?? "");
+  return {
+    ...table,
+    items: rowItems(rows, header, columns, subject, chosen),
+    chosen: labelsOf(chosen),
+    notes: passedOver(rows, header, named.length ? [] : labelsOf(columns.otherBoxes(subject, chosen))),
+  };
 }

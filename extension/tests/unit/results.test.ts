@@ -23,12 +23,18 @@ function resultsOf(...rows: Row[]): Results {
   return { subject: "goal", title: "Class", ...wording, rows };
 }
 
-test.each(pastedCases)("reads $name as Python does", ({ text, subject, items }) => {
+test.each(pastedCases)("reads $name as Python does", ({ text, subject, items, notes }) => {
   const table = readPasted(text, subject as Subject);
   const unfilled = { choices: [], name: "", group: "", picture: false, id: expect.any(String) };
   expect(table.chosen.length ? [...table.items.values()] : null).toEqual(
     items?.map((item) => ({ ...unfilled, ...item })) ?? null,
   );
+  expect(table.notes).toEqual(notes ?? []);
+});
+
+test("of tables side by side, a goal carries the name on its left", () => {
+  const { items } = readPasted("Name\tGoal\t\tName\tGoal\nOne\tRun\t\tTwo\tSwim", "goal", ["Column 5"]);
+  expect([...items.values()]).toMatchObject([{ name: "Two", text: "Swim" }]);
 });
 
 test("makes the cells that Python does", () => {

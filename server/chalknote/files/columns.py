@@ -1,6 +1,5 @@
 """Which of a table's columns hold the goals or questions, and which name the pupils."""
 
-import re
 from collections.abc import Sequence
 from itertools import islice
 from statistics import median_low
@@ -10,12 +9,9 @@ from chalknote.files.cells import cell_text, column_index, column_letters
 from chalknote.files.documents import Cell, ChoiceNeeded, Sheet, Subject
 from chalknote.files.headings import LETTERS, SEARCHED_ROWS, filled
 from chalknote.files.markup import tidy
-from chalknote.files.patterns import role_of, simplified
+from chalknote.files.patterns import ABOUT, CANVAS_QUESTION, OPEN_ENDED, role_of, simplified
 
 _PROSE_WORDS = 3
-_CANVAS_QUESTION = re.compile(r"\d+:(?: |$)")
-# "Did you meet your goal?" and "Why this goal?" ask about a goal, not for one.
-_ABOUT = re.compile(r"(?:\d+[.):] )?(?:how|why|when|who|did|do|does|have|has|is|are|was|will|can)\b")
 _WORDY_ROLES = ("", "goal_box", "question_box")
 
 
@@ -73,7 +69,7 @@ class Columns:
         if not self.having("submitted", "name", "email", "mark") or self._is_bank():
             return []
         # Canvas numbers its questions' headings, or in New Quizzes puts each after its "ItemType".
-        canvas = [text.partition(": ")[2] for text in self.headings if _CANVAS_QUESTION.match(text)] or [
+        canvas = [text.partition(": ")[2] for text in self.headings if CANVAS_QUESTION.match(text)] or [
             text
             for before, text in zip(self._spellings, self.headings[1:], strict=False)
             if before == "itemtype"
@@ -126,8 +122,7 @@ class Columns:
             at
             for at in self.having(*_WORDY_ROLES)
             if at not in chosen and self.headings[at] and self._values(at)
-            if self._is_prose(at)
-            or (subject == "goal" and self.headings[at].endswith(("?", ":", "…", "...")))
+            if self._is_prose(at) or (subject == "goal" and OPEN_ENDED.search(self.headings[at]))
         ]
 
     def by_heading(self, subject: Subject) -> list[int]:
@@ -159,7 +154,7 @@ class Columns:
     def _only_mentions_goal(self, column: int) -> bool:
         heading = self._spellings[column]
         short = "what" not in heading and bool(self._values(column)) and not self._is_prose(column)
-        return self.roles[column] == "goal_box" and (short or bool(_ABOUT.match(heading)))
+        return self.roles[column] == "goal_box" and (short or bool(ABOUT.match(heading)))
 
     def _may_be_names(self, column: int) -> bool:
         numbered = any(map(str.isdigit, cell_text(self._values(column)[0])))

@@ -42,6 +42,16 @@ def _fit(text: str, delimiter: str) -> tuple[bool, int, int]:
     )
 
 
+def _unmerged(row: list[str]) -> list[list[str]]:
+    """Two stray quotation marks make one cell of all that lies between. Its lines are then rows alike."""
+    if not any("\t" in cell and "\n" in cell for cell in row):
+        return [row]
+    typed = "\t".join(f'"{cell}"' if "\n" in cell else cell for cell in row)
+    rows = [line.rstrip("\r\n").split("\t") for line in lines(typed)]
+    shapes = {(len(cells), bool(cells[0])) for cells in rows if any(cells)}
+    return rows if len(shapes) == 1 else [row]
+
+
 def _rows(text: str, delimiter: str, *, quoted: bool = True) -> Iterator[list[Cell]]:
     first = next((line for line in lines(text) if delimiter in line), "")
     reader = csv.reader(
@@ -55,7 +65,9 @@ def _rows(text: str, delimiter: str, *, quoted: bool = True) -> Iterator[list[Ce
     try:
         for number, row in enumerate(reader, 1):
             check_shape(number, len(row))
-            yield [*map(shared, row)]
+            merged = delimiter == "\t" and reader.line_num > start
+            for cells in _unmerged(row) if merged else [row]:
+                yield [*map(shared, cells)]
             start = reader.line_num + 1
     except csv.Error:
         raise damaged(f"line {start}", 'a quotation mark (") is not closed where its cell ends') from None

@@ -7,12 +7,11 @@ from statistics import median_low
 
 from chalknote.files.cells import cell_text
 from chalknote.files.documents import Cell, Selection, Sheet, Subject
-from chalknote.files.patterns import PROMPT, role_of, simplified
+from chalknote.files.patterns import FIRST_PERSON, OPEN_ENDED, PROMPT, role_of, simplified
 
 SEARCHED_ROWS = 40
 _TITLE_LINES = 4
 LETTERS = re.compile(r"(?:column )?([a-z]{1,2})")
-_FIRST_PERSON = re.compile(r"(?:i|my|we|our)\b", re.IGNORECASE)
 _LONGEST_STARTER = 6
 
 
@@ -22,8 +21,8 @@ def filled(row: Sequence[Cell]) -> list[str]:
 
 def _asks_for_goal(cell: str) -> bool:
     """Of texts that mention a goal, "My goal is…" is a heading. "My goal is to read more…" is a pupil's."""
-    if _FIRST_PERSON.match(cell):
-        return cell.endswith((":", "…", "...", "?")) and len(cell.split()) <= _LONGEST_STARTER
+    if FIRST_PERSON.match(cell):
+        return bool(OPEN_ENDED.search(cell)) and len(cell.split()) <= _LONGEST_STARTER
     return bool(PROMPT.search(cell))
 
 

@@ -7,10 +7,22 @@ from pathlib import Path
 
 _sources = json.loads(Path(__file__).with_name("patterns.json").read_text(encoding="utf-8"))
 _ROLES = {role: re.compile(source) for role, source in _sources["roles"].items()}
-FORMULA, PROMPT, INSTRUCTION, NUMBERED, LETTERED, ANSWER, PICTURE = (
-    re.compile(_sources[name], re.IGNORECASE)
-    for name in ("formula", "prompt", "instruction", "number", "choice", "answer", "picture")
-)
+FORMULA = re.compile(_sources["formula"], re.IGNORECASE)
+PROMPT = re.compile(_sources["prompt"], re.IGNORECASE)
+FIRST_PERSON = re.compile(_sources["first_person"], re.IGNORECASE)
+OPEN_ENDED = re.compile(_sources["open_ended"], re.IGNORECASE)
+#: "Did you meet your goal?" and "Why this goal?" ask about a goal, not for one.
+ABOUT = re.compile(_sources["about"], re.IGNORECASE)
+CANVAS_QUESTION = re.compile(_sources["canvas_question"], re.IGNORECASE)
+RULE = re.compile(_sources["rule"], re.IGNORECASE)
+NEXT_CHOICE = re.compile(_sources["next_choice"], re.IGNORECASE)
+KEY_HEADING = re.compile(_sources["key_heading"], re.IGNORECASE)
+AFTER_ANSWER = re.compile(_sources["after_answer"], re.IGNORECASE)
+INSTRUCTION = re.compile(_sources["instruction"], re.IGNORECASE)
+NUMBERED = re.compile(_sources["number"], re.IGNORECASE)
+LETTERED = re.compile(_sources["choice"], re.IGNORECASE)
+ANSWER = re.compile(_sources["answer"], re.IGNORECASE)
+PICTURE = re.compile(_sources["picture"], re.IGNORECASE)
 _LONGEST_HEADING = 500
 
 

@@ -20,9 +20,8 @@ from chalknote.files.documents import (
 )
 from chalknote.files.headings import find_header, full_rows_above
 from chalknote.files.markup import SURE_HTML, plain_words
-from chalknote.files.patterns import INSTRUCTION
+from chalknote.files.patterns import INSTRUCTION, RULE
 
-_RULE = re.compile(r"[-=]{3,}")
 _CHOICE_BREAK = re.compile(r"[\n|]")
 
 
@@ -96,7 +95,7 @@ def _row_items(document: Document, sheet: Sheet, columns: Columns, chosen: list[
         )
         if len(chosen) == 1 and chosen[0] < len(row):
             _nested(item, row[chosen[0]])
-        if row == header or (asks and INSTRUCTION.match(item.text)) or _RULE.fullmatch(item.text + item.name):
+        if row == header or (asks and INSTRUCTION.match(item.text)) or RULE.match(item.text + item.name):
             continue
         # A record, a list's bare "2." or a lone "" in a CSV file is a blank answer, not an empty row.
         written = document.format == "jsonl" or (document.format != "xlsx" and row == [""])

@@ -4,11 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from chalknote.files.documents import Item, counted, damaged
-from chalknote.files.patterns import ANSWER, LETTERED, NUMBERED
-
-_NEXT_CHOICE = re.compile(r"(?<=\s)(?=\(?[b-hB-H]\) )|(?:(?<=\s\s)|(?<=\t))(?=[b-hB-H]\. )")
-_KEY_HEADING = re.compile(r"(?:answers|answer key|mark scheme):?", re.IGNORECASE)
-_AFTER_ANSWER = re.compile(r"(?:explanation|feedback|rationale|points?|marks?)\s*:", re.IGNORECASE)
+from chalknote.files.patterns import AFTER_ANSWER, ANSWER, KEY_HEADING, LETTERED, NEXT_CHOICE, NUMBERED
 
 
 def _letter(line: str) -> int | None:
@@ -31,21 +27,56 @@ def _is_numbered(lines: Sequence[str]) -> bool:
 
 def _one_choice_a_line(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
     for number, line in enumerate(lines, 1):
-        for part in [line] if _letter(line) is None else _NEXT_CHOICE.split(line):
+        for part in [line] if _letter(line) is None else NEXT_CHOICE.split(line):
             yield number, part.strip()
 
 
 def _without_key(lines: Sequence[str], notes: list[str]) -> Sequence[str]:
     """An answer key at the end is numbered as the questions are."""
-    start, *more = [at for at, line in enumerate(lines) if _KEY_HEADING.fullmatch(line)] or [0]
+    start, *more = [at for at, line in enumerate(lines) if KEY_HEADING.match(line)] or [0]
     if more or not start or any(line.endswith("?") or _letter(line) == 0 for line in lines[start:]):
         return lines
     notes.append(f"The answer key, from line {start + 1} on, was not read.")
     return lines[:start]
 
 
+def _number(line: str) -> int | None:
+    found = NUMBERED.match(line)
+    return int(re.sub(r"\D", "", found[0])) if found else None
+
+
+def _stem_end(lines: Sequence[str], lead: int) -> int | None:
+    """Where the choices start, if this line opens a stem that lists statements: "1. …", "2. …"."""
+    end = lead + 1
+    while end < len(lines) and _number(lines[end]) == end - lead and not lines[end].endswith(("?", ":")):
+        end += 1
+    if end - lead < 3 or end == len(lines) or not lines[lead]:
+        return None
+    closing = lines[end].endswith(("?", ":")) and _number(lines[end]) is None and _letter(lines[end]) is None
+    opening = lines[lead].endswith(("?", ":", "."))
+    if not (opening or closing) or _letter(lines[lead]) is not None or ANSWER.match(lines[lead]):
+        return None
+    # Under a title, numbers that carry on after the choices are the questions' own.
+    following = next(filter(None, (_number(lines[at]) for at in range(end, len(lines)))), None)
+    if following == end - lead and _number(lines[lead]) is None:
+        return None
+    end += closing
+    return end if end < len(lines) and _letter(lines[end]) == 0 else None
+
+
+def _with_whole_stems(lines: Sequence[str]) -> Sequence[str]:
+    """Aiken, with each stem that lists statements on one line. Empty lines keep the others in place."""
+    if not any(map(ANSWER.match, lines)):
+        return lines
+    joined = list(lines)
+    for lead in range(len(joined)):
+        if end := _stem_end(joined, lead):
+            joined[lead:end] = [" ".join(joined[lead:end]), *[""] * (end - lead - 1)]
+    return joined
+
+
 def read_quiz(lines: Sequence[str], notes: list[str]) -> Iterator[Item]:
-    lines = _without_key(lines, notes)
+    lines = _with_whole_stems(_without_key(lines, notes))
     title_lines = 0
     numbered = _is_numbered(lines)
     stem: list[str] = []
@@ -60,7 +91,7 @@ def read_quiz(lines: Sequence[str], notes: list[str]) -> Iterator[Item]:
             continue
         if numbered and not begun and not starts and not line.endswith("?"):
             title_lines += 1
-        elif (stem and ANSWER.match(line)) or (answered and _AFTER_ANSWER.match(line)):
+        elif (stem and ANSWER.match(line)) or (answered and AFTER_ANSWER.match(line)):
             answered = True
         elif stem and letter == len(choices) and not answered:
             choices.append(LETTERED.sub("", line))
