@@ -52,7 +52,7 @@ def report(skills: Sequence[SheetSkill], wanted: Array, choices: Sequence[int]) 
     right = [bool(row[choice]) for row, choice in zip(wanted, choices, strict=True)]
     lines = []
     for index, code in enumerate(codes):
-        own = np.flatnonzero(wanted[:, index])
+        own = np.flatnonzero(wanted[:, index]).tolist()
         if len(own) or code != NONE:
             mistakes = Counter(codes[choices[at]] for at in own if not right[at])
             accuracy = cell(share([right[at] for at in own]))

@@ -61,7 +61,8 @@ class _ReaderGraph(Graph):
 
     def forward(self, input_ids: Tensor) -> dict[str, Tensor]:
         first = self.norm(self.words(input_ids) + self.places[: input_ids.shape[1]])
-        meaning, style = (functional.normalize(states.mean(1)) for states in (self.layers(first), first))
+        last = self.layers(first[None]).reshape(1, -1, self.heads.width)
+        meaning, style = (functional.normalize(states.mean(1)) for states in (last, first))
         tokens = input_ids[0]
         # A token that comes several times shares one weight among its places.
         weights = self.rarity[tokens] / (tokens[:, None] == tokens).float().sum(1)

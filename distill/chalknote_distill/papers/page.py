@@ -7,6 +7,7 @@ from pathlib import Path
 
 import matplotlib
 from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator
 
 from chalknote.annotator import Annotator
 from chalknote_distill.card import cell, markdown_table
@@ -47,7 +48,7 @@ def _table(lines: Sequence[tuple[str, Result]]) -> str:
 
 def _plot(goals: Sequence[Result], questions: Sequence[Result], path: Path) -> None:
     figure = Figure(figsize=(11, 5.2), layout="constrained")
-    left, right = figure.subfigures(1, 2, width_ratios=[1, 2])[:]
+    left, right = figure.subfigures(1, 2, squeeze=False, width_ratios=[1, 2])[0]
     for part, systems, subject, names in (
         (left, goals, "Goals", ["All three right"]),
         (right, questions, "Questions", _COLUMNS[3:]),
@@ -64,6 +65,7 @@ def _plot(goals: Sequence[Result], questions: Sequence[Result], path: Path) -> N
             axes.set(
                 xscale="log", xlabel="Milliseconds a text", title=f"{subject}: {name[0].lower()}{name[1:]}"
             )
+            axes.xaxis.set_major_locator(LogLocator(subs=[1, 3]))
             axes.xaxis.set_major_formatter("{x:g}")
             axes.tick_params(which="minor", labelbottom=False)
             axes.margins(0.12)
