@@ -78,7 +78,7 @@ class _Signature(OnnxConfig):  # type: ignore[misc]
 
 
 def export_float(network: Network, longest: int, path: Path) -> None:
-    graph = Graph(network, longest).eval()
+    graph = Graph(network, longest).train(False)
     graph.config.save_pretrained(path.parent)  # The quantizer looks for it there.
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # The tracer warns of each constant that it folds.
