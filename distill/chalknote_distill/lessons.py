@@ -7,6 +7,7 @@ import numpy as np
 
 from chalknote.model import Array
 from chalknote_distill.noise import Noiser
+from chalknote_distill.recipe import Round
 from chalknote_distill.recombine import Recombiner
 from chalknote_distill.rows import Row
 from chalknote_distill.run import Run
@@ -19,9 +20,14 @@ _TAGS = slice(HEADS["idea"].start, OUTPUTS)
 _RECOMBINED_PER_PASS = 0.5
 
 
+def undrilled_rows(run: Run) -> list[Row]:
+    drilled = {source for shape in run.recipe.student.rounds for source in shape.drill}
+    return [row for row in run.corpus.train if row.source not in drilled]
+
+
 def transfer_rows(run: Run) -> list[Row]:
     """The corpus, and the unlabelled rows recombined from it."""
-    rows, recipe = run.corpus.train, run.recipe
+    rows, recipe = undrilled_rows(run), run.recipe
     recombiner = Recombiner(rows, Noiser(rows, recipe.noise), recipe.seed)
     return [*rows, *recombiner.rows(recipe.student.recombined)]
 
@@ -50,7 +56,7 @@ class Lessons:
     @classmethod
     def of(cls, run: Run, *, taught: bool) -> "Lessons":
         if not taught:
-            return cls(run, labelled(run.corpus.train), {})
+            return cls(run, labelled(undrilled_rows(run)), {})
         rows = transfer_rows(run)
         return cls(run, rows, ensemble_outputs(run, transfer_ids(run, rows)))
 
@@ -77,6 +83,13 @@ class Lessons:
             example.evidence, example.evidence_weight, soft.evidence.astype(np.float32), token_trust, share
         )
         return Example(example.ids, target, weight, *evidence, soft.hidden)
+
+    def drill_rows(self, shape: Round) -> list[Row]:
+        return [row for row in self.run.corpus.train if row.source in shape.drill]
+
+    def drilled_epoch(self, shape: Round, random: Random) -> list[Example]:
+        repeated = [row for row in self.drill_rows(shape) for _ in range(shape.drill[row.source])]
+        return self.epoch(random) + [self.run.encoder(self._noiser(row, random)) for row in repeated]
 
     def epoch(self, random: Random, share: float = 1.0) -> list[Example]:
         examples = []

@@ -58,6 +58,9 @@ class Round(Schedule, kw_only=True, frozen=True):
 
     heads: Count
     feed_forward: Count
+    #: Sources that mend a mistake of the teachers, and how often a pass repeats each of their rows.
+    #: They are learnt from their labels alone, and only in the rounds that name them.
+    drill: dict[str, Count] = {}
 
 
 class Student(Settings, kw_only=True, frozen=True):

@@ -41,8 +41,8 @@ def train_student(run: Run, *, taught: bool = True) -> None:
         some_rows = partial(lessons().epoch, share=_IMPORTANCE_ROWS / len(lessons().rows))
         sample = plan_batches(some_rows, replace(shape, epochs=1), -seed)
         prune(objective, sample, shape.heads, shape.feed_forward)
-        fit(objective, lessons().epoch, shape, folder / CHECKPOINT, seed)
-        finish(network, lessons().rows, folder)
+        fit(objective, partial(lessons().drilled_epoch, shape), shape, folder / CHECKPOINT, seed)
+        finish(network, lessons().rows + lessons().drill_rows(shape), folder)
 
     teachers = [(run.stamp(f"teacher-{t.name}", "teacher"), t.weight) for t in recipe.ensemble if taught]
     common = (teachers, run.stamp("corpus", "corpus"), recipe.seed, recipe.window, recipe.noise)
