@@ -4,8 +4,6 @@ import base64
 import csv
 import io
 import json
-import os
-import socket
 import statistics
 import subprocess
 import sys
@@ -21,7 +19,7 @@ from xml.sax.saxutils import escape
 
 import psutil
 import xlsxwriter
-from helper import COMMAND, ask
+from helper import COMMAND, ask, running_helper
 from texts import timed_texts
 
 TEXTS = timed_texts()
@@ -107,39 +105,31 @@ def upload(port: int) -> None:
         post("judge", {"subject": "question", "items": items[start : start + 25]})
 
 
-def time_typing(folder: Path) -> None:
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+def keystroke(port: int) -> float:
+    time.sleep(0.02)
+    start = time.perf_counter()
+    ask(port, TEXTS["goals"][:1])
+    return (time.perf_counter() - start) * 1000
 
-    def keystroke() -> float:
-        time.sleep(0.02)
-        start = time.perf_counter()
-        ask(port, TEXTS["goals"][:1])
-        return (time.perf_counter() - start) * 1000
 
-    arguments = [*COMMAND, "serve", "--no-open", "--port", str(port)]
-    environment = os.environ | {"CHALKNOTE_HOME": str(folder)}
-    with subprocess.Popen(arguments, stdout=subprocess.PIPE, env=environment) as helper:
-        try:
-            assert helper.stdout and b"ready" in helper.stdout.readline()
-            idle, busy = [keystroke() for _ in range(50)], []
-            with ThreadPoolExecutor(1) as pool:
-                uploading = pool.submit(upload, port)
-                while not uploading.done():
-                    busy.append(keystroke())
-                uploading.result()
-            for name, times in (("at rest", idle), ("during a large upload", busy)):
-                print(f"Typing {name}: median {statistics.median(times):.1f} ms, worst {max(times):.0f} ms")
-            print(f"The helper afterwards: {psutil.Process(helper.pid).memory_info().rss / 1e6:.0f} MB")
-        finally:
-            helper.terminate()
+def time_typing() -> None:
+    with running_helper() as (port, helper):
+        idle, busy = [keystroke(port) for _ in range(50)], []
+        with ThreadPoolExecutor(1) as pool:
+            uploading = pool.submit(upload, port)
+            while not uploading.done():
+                busy.append(keystroke(port))
+            uploading.result()
+        for name, times in (("at rest", idle), ("during a large upload", busy)):
+            print(f"Typing {name}: median {statistics.median(times):.1f} ms, worst {max(times):.0f} ms")
+        print(f"The helper afterwards: {helper.memory_info().rss / 1e6:.0f} MB")
 
 
 def main() -> None:
     """The one argument, if any, is the number of rows in the largest file."""
     with tempfile.TemporaryDirectory() as folder:
         time_commands(Path(folder), int(sys.argv[1]) if sys.argv[1:] else 100_000)
-        time_typing(Path(folder))
+    time_typing()
 
 
 if __name__ == "__main__":

@@ -9,9 +9,9 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, contextmanager
 from functools import partial
 
 import psutil
@@ -21,6 +21,25 @@ from chalknote import Annotator
 
 CLIENTS = 30
 COMMAND = [sys.executable, "-m", "chalknote"]
+
+
+@contextmanager
+def running_helper() -> Iterator[tuple[int, psutil.Process]]:
+    """The port and the process of a helper that is ready, with a home of its own."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    arguments = [*COMMAND, "serve", "--no-open", "--port", str(port)]
+    with (
+        tempfile.TemporaryDirectory() as home,
+        subprocess.Popen(
+            arguments, stdout=subprocess.PIPE, env=os.environ | {"CHALKNOTE_HOME": home}
+        ) as helper,
+    ):
+        try:
+            assert helper.stdout and b"ready" in helper.stdout.readline()
+            yield port, psutil.Process(helper.pid)
+        finally:
+            helper.terminate()
 
 
 def ask(port: int, texts: Sequence[str]) -> list[bytes]:
@@ -73,23 +92,13 @@ def check_clients(port: int, texts: list[str]) -> None:
 def main() -> None:
     texts = timed_texts()
     texts["10,000 characters"] = [" ".join(texts["300 words"])[:10_000]]
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    with tempfile.TemporaryDirectory() as home:
-        start = time.perf_counter()
-        arguments = [*COMMAND, "serve", "--no-open", "--port", str(port)]
-        with subprocess.Popen(
-            arguments, stdout=subprocess.PIPE, env=os.environ | {"CHALKNOTE_HOME": home}
-        ) as helper:
-            try:
-                assert helper.stdout and b"ready" in helper.stdout.readline()
-                ask(port, texts["goals"][:1])
-                print(f"From start to the first answer: {time.perf_counter() - start:.2f} s")
-                time_interfaces(port, texts)
-                check_clients(port, [text for group in texts.values() for text in group])
-                print(f"Memory: {psutil.Process(helper.pid).memory_info().rss / 1e6:.0f} MB")
-            finally:
-                helper.terminate()
+    start = time.perf_counter()
+    with running_helper() as (port, helper):
+        ask(port, texts["goals"][:1])
+        print(f"From start to the first answer: {time.perf_counter() - start:.2f} s")
+        time_interfaces(port, texts)
+        check_clients(port, [text for group in texts.values() for text in group])
+        print(f"Memory: {helper.memory_info().rss / 1e6:.0f} MB")
 
 
 if __name__ == "__main__":
