@@ -11,10 +11,12 @@ from chalknote_distill import scoring
 from chalknote_distill.metrics import Figure
 from chalknote_distill.run import Run
 from chalknote_distill.scoring import Answer, Figures
+from chalknote_distill.student import student_stage
 from chalknote_distill.teacher import SOURCES
 
 CARD = "MODEL_CARD.md"
 _HERE = Path(__file__).parent
+_CREDITS = ("Text", "Rows", "Terms of the text")
 
 
 def markdown_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
@@ -52,7 +54,16 @@ def _sources(run: Run, stage: str) -> dict[str, int]:
     return msgspec.json.decode((run.folder / stage / SOURCES).read_bytes(), type=dict[str, int])
 
 
-def _credits(counts: Mapping[str, int]) -> str:
+def _inherited_credits(run: Run) -> list[list[str]]:
+    """The text behind the starting bundle, whose terms go with its weights."""
+    if not (run.starting_bundle and (run.starting_bundle / CARD).exists()):
+        return []
+    card = (run.starting_bundle / CARD).read_text(encoding="utf-8")
+    table = card.partition(markdown_table(_CREDITS, []))[2].strip().partition("\n\n")[0]
+    return [line.strip("| ").split(" | ") for line in table.splitlines()]
+
+
+def _credits(counts: Mapping[str, int], inherited: Sequence[Sequence[str]]) -> str:
     credits = tomllib.loads((_HERE / "credits.toml").read_text(encoding="utf-8"))
     totals: dict[str, int] = {}
     for source, count in counts.items():
@@ -62,20 +73,29 @@ def _credits(counts: Mapping[str, int]) -> str:
         [credits.get(key, [key])[0], f"{count:,}", credits.get(key, ["not recorded"])[-1]]
         for key, count in sorted(totals.items(), key=lambda entry: -entry[1])
     ]
-    return markdown_table(["Text", "Rows", "Terms of the text"], rows)
+    named = {row[0] for row in rows}
+    return markdown_table(_CREDITS, [*rows, *(row for row in inherited if row[0] not in named)])
 
 
 def _networks(run: Run, stages: Mapping[str, str]) -> str:
-    recipe = run.recipe
-    settings = {f"teacher-{t.name}": (t.encoder, t.epochs, t.weight) for t in recipe.teachers}
-    student = (recipe.student.encoder, sum(shape.epochs for shape in recipe.student.rounds), "–")
+    teachers, student = {f"teacher-{t.name}": t for t in run.recipe.teachers}, run.recipe.student
     rows = []
     for name, stage in stages.items():
-        encoder, epochs, weight = settings.get(stage, student)
+        if teacher := teachers.get(stage):
+            encoder, read = teacher.encoder, teacher.rows_read(_sources(run, stage))
+        else:
+            encoder, taught = student.encoder, stage == student_stage(run)
+            if run.starting_bundle:
+                encoder = f"the bundle `{read_bundle(run.starting_bundle).hash[:12]}`"
+            read = sum(
+                shape.rows_read(_sources(run, student_stage(run, taught=taught, number=number)))
+                for number, shape in enumerate(student.rounds, 1)
+            )
         # A local folder's full path would say more about the machine than about the model.
         origin = Path(encoder).name if Path(encoder).exists() else encoder
-        rows.append([name, origin, f"{sum(_sources(run, stage).values()):,}", f"{epochs:g}", weight])
-    return markdown_table(["Network", "From", "Rows", "Passes", "Say in the ensemble"], rows)
+        stock = sum(_sources(run, stage).values())
+        rows.append([name, origin, f"{stock:,}", f"{read:,.0f}", teacher.weight if teacher else "–"])
+    return markdown_table(["Network", "From", "Rows", "Rows read, with repeats", "Say in the ensemble"], rows)
 
 
 def write_card(
@@ -85,7 +105,7 @@ def write_card(
     compared: Mapping[str, Sequence[Answer]],
     shipped: Sequence[Answer],
 ) -> Path:
-    student, shape = run.recipe.student, run.recipe.student.rounds[-1]
+    shape = run.recipe.student.rounds[-1]
     config = msgspec.json.decode((run.folder / stages["Student"] / "config.json").read_bytes())
     columns = {**compared, "**Student, int8**": shipped}
     real = [answer for answer in shipped if not answer.is_written]
@@ -97,7 +117,7 @@ def write_card(
         width=config["hidden_size"],
         heads=shape.heads,
         feed_forward=shape.feed_forward,
-        vocabulary=min(student.vocabulary, config["vocab_size"]),
+        vocabulary=config["vocab_size"],
         megabytes=(bundle / GRAPH).stat().st_size / 1e6,
         drift=float((bundle.parent / "drift").read_text()),
         drift_limit=run.recipe.export.drift_limit,
@@ -110,7 +130,7 @@ def write_card(
         styles=_by_group(shipped, "style", scoring.style_figures),
         concepts=_by_figure({"F1": scoring.concept_figures(shipped)}),
         confidence=_by_figure({"Value": scoring.confidence_figures(shipped)}),
-        credits=_credits(_sources(run, stages["Student"])),
+        credits=_credits(_sources(run, stages["Student"]), _inherited_credits(run)),
     )
     (bundle / CARD).write_text(filled, encoding="utf-8", newline="\n")
     return bundle / CARD

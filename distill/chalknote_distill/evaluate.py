@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from chalknote.annotator import Annotator
+from chalknote.annotator import Annotator, Pipeline
 from chalknote.model import Model
 from chalknote_distill.card import write_card
 from chalknote_distill.export import BUNDLE
@@ -18,10 +18,14 @@ def stage_model(run: Run, stage: str) -> Model:
     return precomputed(run, calibrated(run, stage, "all"), [*run.corpus.calibration, *run.corpus.test])
 
 
+def _answers(run: Run, model: Pipeline) -> list[Answer]:
+    return [answer(model, row) for row in run.corpus.test]
+
+
 def tuned_answers(run: Run, model: Model) -> list[Answer]:
     tuned = pipeline(run, model)
     tune(tuned, run.corpus.calibration)
-    return [answer(tuned, row) for row in run.corpus.test]
+    return _answers(run, tuned)
 
 
 def evaluate(run: Run) -> Path:
@@ -32,16 +36,17 @@ def evaluate(run: Run) -> Path:
     stages = {name: stage for name, stage in stages.items() if run.has(stage)}
     models: dict[str, Model] = {}
     ensemble = run.recipe.ensemble
+    # An early pass that teaches nothing is only a step towards the teacher that goes on from it.
+    continued = {teacher.encoder for teacher in run.recipe.teachers}
+    steps = {f"teacher-{t.name}" for t in run.recipe.teachers if t.name in continued and not t.weight}
     for name, stage in stages.items():
+        if stage in steps:
+            continue
         if name.startswith("Student") and len(ensemble) > 1 and "Ensemble" not in models:
             members = [models[f"Teacher {teacher.name}"] for teacher in ensemble]
             models["Ensemble"] = averaged(members, [teacher.weight for teacher in ensemble])
         models[name] = stage_model(run, stage)
-    shipped = Annotator(bundle)
-    return write_card(
-        run,
-        bundle,
-        stages,
-        compared={name: tuned_answers(run, model) for name, model in models.items()},
-        shipped=[answer(shipped, row) for row in run.corpus.test],
-    )
+    compared = {name: tuned_answers(run, model) for name, model in models.items()}
+    if run.starting_bundle:
+        compared = {"Starting bundle": _answers(run, Annotator(run.starting_bundle))} | compared
+    return write_card(run, bundle, stages, compared, shipped=_answers(run, Annotator(bundle)))

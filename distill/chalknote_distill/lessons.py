@@ -1,13 +1,15 @@
 """What the student trains on: each row's labels, blended with what the teachers made of it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from pathlib import Path
 from random import Random
 
 import numpy as np
 
 from chalknote.model import Array
 from chalknote_distill.noise import Noiser
-from chalknote_distill.recipe import Round
+from chalknote_distill.recipe import Course
 from chalknote_distill.recombine import Recombiner
 from chalknote_distill.rows import Row
 from chalknote_distill.run import Run
@@ -16,24 +18,13 @@ from chalknote_distill.targets import HEADS, OUTPUTS, Example
 from chalknote_distill.teacher import labelled
 
 _TAGS = slice(HEADS["idea"].start, OUTPUTS)
-# Recombined rows are many and alike, so each pass draws a different part of them.
-_RECOMBINED_PER_PASS = 0.5
-
-
-def undrilled_rows(run: Run) -> list[Row]:
-    drilled = {source for shape in run.recipe.student.rounds for source in shape.drill}
-    return [row for row in run.corpus.train if row.source not in drilled]
 
 
 def transfer_rows(run: Run) -> list[Row]:
     """The corpus, and the unlabelled rows recombined from it."""
-    rows, recipe = undrilled_rows(run), run.recipe
+    rows, recipe = run.corpus.train, run.recipe
     recombiner = Recombiner(rows, Noiser(rows, recipe.noise), recipe.seed)
     return [*rows, *recombiner.rows(recipe.student.recombined)]
-
-
-def transfer_ids(run: Run, rows: list[Row]) -> list[Ids]:
-    return [tuple(run.encoder(row).ids) for row in rows]
 
 
 def _blend(hard: Array, weight: Array, soft: Array, trust: Array, share: float) -> tuple[Array, Array]:
@@ -54,11 +45,12 @@ class Lessons:
         self._noiser = Noiser(self.run.corpus.train, self.run.recipe.noise)
 
     @classmethod
-    def of(cls, run: Run, *, taught: bool) -> "Lessons":
-        if not taught:
-            return cls(run, labelled(undrilled_rows(run)), {})
+    def of(cls, run: Run, teachers: Mapping[Path, float]) -> "Lessons":
+        """``teachers`` gives the folder of each network that teaches, and its say."""
+        if not teachers:
+            return cls(run, labelled(run.corpus.train), {})
         rows = transfer_rows(run)
-        return cls(run, rows, ensemble_outputs(run, transfer_ids(run, rows)))
+        return cls(run, rows, ensemble_outputs(teachers, [tuple(run.encoder(row).ids) for row in rows]))
 
     def _taught(self, row: Row, example: Example, clean: Example) -> Example:
         """A noisy copy keeps the teachers' verdicts on the clean text, but not those on each token."""
@@ -71,6 +63,7 @@ class Lessons:
         if unlabelled:
             trust[HEADS["kind"]] = trust[HEADS["care"]] = 1
             trust[HEADS["facets"]] = max(0.1, float(soft.text[0]))
+            trust[_TAGS] = soft.text[1]
         if not np.array_equal(example.target[HEADS["kind"]], clean.target[HEADS["kind"]]):
             trust[HEADS["kind"]] = 0
         target, weight = _blend(example.target, example.weight, soft.text.astype(np.float32), trust, share)
@@ -84,19 +77,11 @@ class Lessons:
         )
         return Example(example.ids, target, weight, *evidence, soft.hidden)
 
-    def drill_rows(self, shape: Round) -> list[Row]:
-        return [row for row in self.run.corpus.train if row.source in shape.drill]
-
-    def drilled_epoch(self, shape: Round, random: Random) -> list[Example]:
-        repeated = [row for row in self.drill_rows(shape) for _ in range(shape.drill[row.source])]
-        return self.epoch(random) + [self.run.encoder(self._noiser(row, random)) for row in repeated]
-
-    def epoch(self, random: Random, share: float = 1.0) -> list[Example]:
+    def epoch(self, course: Course, random: Random) -> list[Example]:
         examples = []
         for row, clean in zip(self.rows, self.examples, strict=True):
-            if random.random() >= share * (_RECOMBINED_PER_PASS if row.source == "recombined" else 1):
-                continue
-            noisy = self._noiser(row, random)
-            example = clean if noisy is row else self.run.encoder(noisy)
-            examples.append(self._taught(row, example, clean) if self.soft else example)
+            for _ in range(course.readings(row.source, random)):
+                noisy = self._noiser(row, random)
+                example = clean if noisy is row else self.run.encoder(noisy)
+                examples.append(self._taught(row, example, clean) if self.soft else example)
         return examples

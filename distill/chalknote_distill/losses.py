@@ -10,7 +10,7 @@ from chalknote_distill.targets import EXCLUSIVE, HEADS, Batch
 #: Sums ideas into their topics.
 IDEA_TO_TOPIC = torch.tensor([[float(topic_of(idea) == topic) for topic in TOPICS] for idea in IDEAS])
 
-_HEAD_WEIGHTS = {"kind": 0.7, "facets": 1.0, "care": 1.0, "idea": 0.5, "standard": 0.4, "concepts": 0.8}
+_HEAD_WEIGHTS = {"kind": 0.7, "facets": 1.0, "care": 1.0, "idea": 0.5, "standard": 0.4, "concepts": 1.5}
 _TOPIC_WEIGHT = 0.4
 _EVIDENCE_WEIGHT = 0.12
 

@@ -1,4 +1,4 @@
-"""Changes to a row that keep its labels true: typos, background sentences, a stem without its choices."""
+"""Changes to a row that keep its labels true: typos, gaps, background sentences, a bare stem."""
 
 import re
 from collections.abc import Sequence
@@ -15,6 +15,7 @@ BACKGROUND_SOURCE = "written-other-background"
 FOLLOW_UP_SOURCE = "written-goals-follow-ups"
 
 _FOLLOW_UP_BACKGROUND = 0.7
+_GAP_RATE = 0.12
 
 
 def splice(row: Row, start: int, end: int, new: str) -> Row:
@@ -41,6 +42,15 @@ def with_typos(row: Row, random: Random) -> Row:
         elif random.random() < rate:
             row = splice(row, *found.span(), misspell(found[0], random))
     return row
+
+
+def with_gaps(row: Row, random: Random) -> Row:
+    def thinned(text: str) -> str:
+        return " ".join(word for word in text.split() if random.random() > _GAP_RATE) or text
+
+    choices = random.sample(row.choices, len(row.choices))
+    # What is left may no longer read as a question, so it teaches only the tags.
+    return replace(row, text=thinned(row.text), choices=list(map(thinned, choices)), kind=None)
 
 
 class Noiser:
@@ -71,6 +81,8 @@ class Noiser:
     def __call__(self, row: Row, random: Random) -> Row:
         if row.choices and random.random() < self._settings.stem_only:
             row = stem_only(row)
+        if row.is_question and random.random() < self._settings.gaps:
+            row = with_gaps(row, random)
         background = self._settings.background if row.kind in ("goal", "other") else 0
         if random.random() < (_FOLLOW_UP_BACKGROUND if row.source == FOLLOW_UP_SOURCE else background):
             row = self.among_sentences(row, random)

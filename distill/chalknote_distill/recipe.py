@@ -1,11 +1,14 @@
 """A recipe: every setting of a run, read from TOML."""
 
+from collections.abc import Mapping
 from pathlib import Path
+from random import Random
 from typing import Annotated, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct
 
+from chalknote.bundle import DEFAULT_BUNDLE, MANIFEST, Bundle, read_bundle
 from chalknote.errors import ChalknoteError
 
 RECIPES = Path(__file__).with_name("recipes")
@@ -39,9 +42,29 @@ class Noise(Settings, kw_only=True, frozen=True):
     typos: Share = 0.25
     background: Share = 0.08
     stem_only: Share = 0.25
+    #: A question loses a few words and its choices change places, so that it can't be learnt by heart.
+    gaps: Share = 0.0
 
 
-class Teacher(Schedule, kw_only=True, frozen=True):
+class Course(Schedule, kw_only=True, frozen=True):
+    """A schedule that can read some sources more often than others."""
+
+    #: How many times a pass reads each row of these sources. A fraction is the chance of one more.
+    drill: dict[str, Positive] = {}
+    #: The same for every other source.
+    review: Positive = 1.0
+
+    def readings(self, source: str, random: Random) -> int:
+        return int(self.drill.get(source, self.review) + random.random())
+
+    def rows_read(self, counts: Mapping[str, int]) -> float:
+        """How many rows the whole course reads, repeats included, given each source's number of rows."""
+        return self.epochs * sum(
+            count * self.drill.get(source, self.review) for source, count in counts.items()
+        )
+
+
+class Teacher(Course, kw_only=True, frozen=True):
     name: Annotated[str, Meta(pattern=r"^[\w-]+$")]
     #: A BERT-family encoder with an uncased WordPiece vocabulary: a hub name or a folder. Or the name of
     #: an earlier teacher, to train it further, as after a round of new rows.
@@ -53,29 +76,32 @@ class Teacher(Schedule, kw_only=True, frozen=True):
     weight: Annotated[float, Meta(ge=0)] = 1.0
 
 
-class Round(Schedule, kw_only=True, frozen=True):
+class Round(Course, kw_only=True, frozen=True):
     """Prune each layer to this shape, then train."""
 
     heads: Count
     feed_forward: Count
-    #: Sources that mend a mistake of the teachers, and how often a pass repeats each of their rows.
-    #: They are learnt from their labels alone, and only in the rounds that name them.
-    drill: dict[str, Count] = {}
 
 
 class Student(Settings, kw_only=True, frozen=True):
-    #: A BERT encoder. Its vocabulary, pruned, is the run's.
+    #: A BERT encoder, whose vocabulary, pruned, is the run's. Or a bundle to train further, which keeps
+    #: its own vocabulary: its folder, or "shipped".
     encoder: str
-    vocabulary: Count
+    vocabulary: Count = 18000
     rounds: Annotated[list[Round], Meta(min_length=1)]
     #: Which of the encoder's layers to keep. All, if left out.
     layers: list[int] | None = None
     dropout: Share = 0.0
-    #: Unlabelled texts to make by recombining goals and other text. They are misspelt as other rows are.
+    #: Unlabelled texts to make by recombining the rows; repeats are dropped.
     recombined: Annotated[int, Meta(ge=0)] = 0
     #: The teachers' share of a target, where a row has a label too.
     soft_share: Share = 0.5
     hidden_weight: Annotated[float, Meta(ge=0)] = 1.0
+
+    @property
+    def bundle(self) -> Bundle | None:
+        folder = DEFAULT_BUNDLE if self.encoder == "shipped" else Path(self.encoder)
+        return read_bundle(folder) if (folder / MANIFEST).exists() else None
 
 
 class Export(Settings, kw_only=True, frozen=True):
@@ -85,8 +111,9 @@ class Export(Settings, kw_only=True, frozen=True):
 
 class Recipe(Settings, kw_only=True, frozen=True):
     name: str
-    teachers: Annotated[list[Teacher], Meta(min_length=1)]
     student: Student
+    #: With none, a student that starts from a bundle is taught by that and by its own earlier rounds.
+    teachers: list[Teacher] = []
     seed: int = 0
     window: Annotated[int, Meta(ge=8)] = 96
     noise: Noise = Noise()
@@ -95,7 +122,7 @@ class Recipe(Settings, kw_only=True, frozen=True):
     def __post_init__(self) -> None:
         if len({teacher.name for teacher in self.teachers}) < len(self.teachers):
             raise ValueError("Each teacher needs a name of its own")
-        if not self.ensemble:
+        if self.teachers and not self.ensemble:
             raise ValueError("At least one teacher needs a weight above 0")
 
     @property

@@ -10,7 +10,7 @@ from pathlib import Path
 import msgspec
 from tokenizers import Tokenizer
 
-from chalknote.bundle import TOKENIZER
+from chalknote.bundle import MANIFEST, TOKENIZER
 from chalknote.errors import ChalknoteError
 from chalknote.tokens import Splitter
 from chalknote_distill.corpus import Corpus
@@ -71,6 +71,12 @@ class Run:
     @cached_property
     def tokenizer(self) -> Tokenizer:
         return Tokenizer.from_file(str(self.finished("vocabulary", "corpus") / TOKENIZER))
+
+    @property
+    def starting_bundle(self) -> Path | None:
+        """The run's copy of the bundle that its student goes on from, if it does."""
+        folder = self.finished("vocabulary", "corpus")
+        return folder if (folder / MANIFEST).exists() else None
 
     @cached_property
     def encoder(self) -> Encoder:

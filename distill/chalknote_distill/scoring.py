@@ -7,9 +7,11 @@ from chalknote.annotator import Pipeline
 from chalknote.model import Scores
 from chalknote.plain_text import FACET_NAMES
 from chalknote.results import FACETS, KINDS, ROLES, Goal, Kind, Question, Span, Tag
+from chalknote.tokens import Tokens
 from chalknote_distill.metrics import Figure, calibration_error, f1_of_counts, macro_f1, share
 from chalknote_distill.rows import Row
 from chalknote_distill.scheme import CONCEPTS, IDEAS, STANDARDS, TOPICS
+from chalknote_distill.targets import evidence_targets
 
 Figures = dict[str, Figure | None]
 _DICE = 0.5
@@ -25,14 +27,21 @@ class Answer:
     question: Question | None
     stem_question: Question | None
     first_window: Scores | None
+    #: The first window's score for each token and role whose label is known, and that label.
+    evidence: list[tuple[float, bool]]
 
     @property
     def is_written(self) -> bool:
         return self.row.source.startswith("written")
 
 
+def _evidence(row: Row, tokens: Tokens, scores: Scores) -> list[tuple[float, bool]]:
+    labels, known = (part[1:-1] > 0 for part in evidence_targets(row, tokens, len(scores.evidence) + 2))
+    return list(zip(scores.evidence[known].tolist(), labels[known].tolist(), strict=True))
+
+
 def answer(model: Pipeline, row: Row) -> Answer:
-    windows = model.score(row.text, row.choices)[1]
+    tokens, windows = model.score(row.text, row.choices)
     asks = row.kind == "question"
     return Answer(
         row,
@@ -41,6 +50,7 @@ def answer(model: Pipeline, row: Row) -> Answer:
         model.annotate(row.text, "question", row.choices)["question"] if asks else None,
         model.annotate(row.text, "question")["question"] if asks else None,
         windows[0].scores if windows else None,
+        _evidence(row, tokens, windows[0].scores) if windows else [],
     )
 
 
@@ -173,6 +183,7 @@ def confidence_figures(answers: Sequence[Answer]) -> Figures:
             for i, facet in enumerate(FACETS)
         },
         "care": calibration_error([[(s.care[0], bool(row.care))] for row, s in goals]),
+        "evidence": calibration_error([a.evidence for a in answers if a.evidence]),
         "topic": top_label("topic", TOPICS, questions),
         "idea": top_label("idea", IDEAS, questions),
         "standard": top_label("standard", STANDARDS, questions),

@@ -1,6 +1,6 @@
 """The teachers' outputs on the student's texts, cached so that no text is read twice."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -14,8 +14,6 @@ from torch import Tensor
 from chalknote_distill.inference import each_logits
 from chalknote_distill.losses import probabilities
 from chalknote_distill.network import HIDDEN_WIDTH, Network
-from chalknote_distill.recipe import Teacher
-from chalknote_distill.run import Run
 from chalknote_distill.training import accelerator
 
 Ids = tuple[int, ...]
@@ -75,17 +73,16 @@ def _fill_cache(teacher_folder: Path, sequences: Sequence[Ids]) -> None:
         _save((keys, *(torch.cat(part).half() for part in parts)), folder / f"shard-{number}.pt")
 
 
-def teacher_outputs(run: Run, teacher: Teacher, sequences: Sequence[Ids]) -> dict[Ids, Soft]:
-    folder = run.finished(f"teacher-{teacher.name}", "teacher")
+def _outputs(folder: Path, sequences: Sequence[Ids]) -> dict[Ids, Soft]:
     accelerator().on_main_process(partial(_fill_cache, folder, sequences))()
     accelerator().wait_for_everyone()
     return _read_cache(folder / "soft")
 
 
-def ensemble_outputs(run: Run, sequences: Sequence[Ids]) -> dict[Ids, Soft]:
+def ensemble_outputs(teachers: Mapping[Path, float], sequences: Sequence[Ids]) -> dict[Ids, Soft]:
     """The teachers' weighted mean. Hidden states can't be averaged across encoders: they are the first's."""
-    caches = [teacher_outputs(run, teacher, sequences) for teacher in run.recipe.ensemble]
-    weights = [teacher.weight for teacher in run.recipe.ensemble]
+    caches = [_outputs(folder, sequences) for folder in teachers]
+    weights = list(teachers.values())
     return {
         ids: Soft(
             np.average([cache[ids].text for cache in caches], 0, weights).astype(np.float16),

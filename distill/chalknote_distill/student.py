@@ -1,6 +1,6 @@
 """The student stage: prune a small encoder in rounds, training it after each."""
 
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 
 import torch
@@ -11,9 +11,10 @@ from chalknote_distill.network import Network
 from chalknote_distill.objective import Objective
 from chalknote_distill.pruning import keep_layers, prune
 from chalknote_distill.recipe import Round
+from chalknote_distill.restore import restore
 from chalknote_distill.run import Run
 from chalknote_distill.teacher import CHECKPOINT, finish
-from chalknote_distill.training import fit, plan_batches
+from chalknote_distill.training import accelerator, fit, plan_batches
 
 _IMPORTANCE_ROWS = 2000
 
@@ -23,29 +24,47 @@ def student_stage(run: Run, *, taught: bool = True, number: int | None = None) -
     return f"{'student' if taught else 'untaught'}-{number or len(run.recipe.student.rounds)}"
 
 
+def _start(run: Run) -> Path:
+    """The network that the first round takes up."""
+    student = run.recipe.student
+
+    def work(folder: Path) -> None:
+        torch.manual_seed(run.recipe.seed)
+        if run.starting_bundle:
+            network = restore(run.starting_bundle, student.dropout)
+        else:
+            network = Network.pretrained(student.encoder, run.tokenizer, student.dropout)
+        if student.layers is not None:
+            keep_layers(network, student.layers)
+        network.save(folder)
+
+    inputs = (run.stamp("vocabulary", "corpus"), student.layers, student.dropout, run.recipe.seed)
+    return run.stage("start", inputs, accelerator().on_main_process(work))
+
+
 def train_student(run: Run, *, taught: bool = True) -> None:
     """Train the student, or the same student with no teacher, to show what distilling gains."""
     recipe, student = run.recipe, run.recipe.student
-    lessons = cache(partial(Lessons.of, run, taught=taught))
+    teachers = {run.finished(f"teacher-{t.name}", "teacher"): t.weight for t in recipe.ensemble if taught}
+    # Its earlier selves hold what a bundle learnt from its own teachers, and they outvote a stray label.
+    self_taught = taught and not teachers and run.starting_bundle
+    earlier = [_start(run)]
 
     def work(number: int, shape: Round, folder: Path) -> None:
         seed = recipe.seed + number
         torch.manual_seed(seed)
-        if number > 1:
-            network = Network.load(run.folder / student_stage(run, taught=taught, number=number - 1))
-        else:
-            network = Network.pretrained(student.encoder, run.tokenizer, student.dropout)
-            if student.layers is not None:
-                keep_layers(network, student.layers)
-        objective = Objective(network, lessons().examples, student.hidden_weight)
-        some_rows = partial(lessons().epoch, share=_IMPORTANCE_ROWS / len(lessons().rows))
-        sample = plan_batches(some_rows, replace(shape, epochs=1), -seed)
+        lessons = Lessons.of(run, dict.fromkeys(earlier, 1.0) if self_taught else teachers)
+        network = Network.load(earlier[-1])
+        objective = Objective(network, lessons.examples, student.hidden_weight)
+        glance = replace(shape, epochs=1, drill={}, review=min(1, _IMPORTANCE_ROWS / len(lessons.rows)))
+        sample = plan_batches(partial(lessons.epoch, glance), glance, -seed)
         prune(objective, sample, shape.heads, shape.feed_forward)
-        fit(objective, partial(lessons().drilled_epoch, shape), shape, folder / CHECKPOINT, seed)
-        finish(network, lessons().rows + lessons().drill_rows(shape), folder)
+        fit(objective, partial(lessons.epoch, shape), shape, folder / CHECKPOINT, seed)
+        finish(network, lessons.rows, folder)
 
-    teachers = [(run.stamp(f"teacher-{t.name}", "teacher"), t.weight) for t in recipe.ensemble if taught]
-    common = (teachers, run.stamp("corpus", "corpus"), recipe.seed, recipe.window, recipe.noise)
+    stamps = [(run.stamp(folder.name, "teacher"), weight) for folder, weight in teachers.items()]
+    common = (stamps, run.stamp("corpus", "corpus"), recipe.seed, recipe.window, recipe.noise)
     for number, shape in enumerate(student.rounds, 1):
         inputs = (common, replace(student, rounds=student.rounds[:number]))
-        run.stage(student_stage(run, taught=taught, number=number), inputs, partial(work, number, shape))
+        name = student_stage(run, taught=taught, number=number)
+        earlier.append(run.stage(name, inputs, partial(work, number, shape)))

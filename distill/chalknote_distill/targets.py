@@ -76,7 +76,8 @@ def text_targets(row: Row) -> tuple[Array, Array]:
     return target, weight
 
 
-def _evidence_targets(row: Row, tokens: Tokens, length: int) -> tuple[Array, Array]:
+def evidence_targets(row: Row, tokens: Tokens, length: int) -> tuple[Array, Array]:
+    """For each role and each of a framed window's ``length`` tokens: the label, and whether it is known."""
     target, weight = np.zeros((2, length, len(ROLES)), np.float32)
     if row.spans is not None and None not in row.facets:
         offsets = np.array(tokens.encoding.offsets[: length - 2]).reshape(-1, 2)
@@ -101,7 +102,7 @@ class Encoder:
     def __call__(self, row: Row) -> Example:
         tokens = self.splitter.split(row.text, row.choices)
         ids = self.splitter.frame(tokens.ids[: self.window])
-        return Example(ids, *text_targets(row), *_evidence_targets(row, tokens, len(ids)))
+        return Example(ids, *text_targets(row), *evidence_targets(row, tokens, len(ids)))
 
 
 Batch = dict[str, Tensor]

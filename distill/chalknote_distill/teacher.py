@@ -46,7 +46,11 @@ def train_teacher(run: Run, teacher: Teacher) -> None:
         noiser = Noiser(rows, recipe.noise)
         fit(
             Objective(network, [run.encoder(row) for row in rows]),
-            lambda random: [run.encoder(noiser(row, random)) for row in rows],
+            lambda random: [
+                run.encoder(noiser(row, random))
+                for row in rows
+                for _ in range(teacher.readings(row.source, random))
+            ],
             teacher,
             folder / CHECKPOINT,
             recipe.seed + continues,

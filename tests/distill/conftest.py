@@ -2,11 +2,14 @@ import json
 import string
 
 import pytest
+from click.testing import CliRunner
 
 torch = pytest.importorskip("torch", reason="needs the distill extra")
 
 from transformers import BertConfig, BertModel, BertTokenizerFast  # noqa: E402
 
+from chalknote_distill import corpus  # noqa: E402
+from chalknote_distill.cli import main  # noqa: E402
 from chalknote_distill.corpus import OWN_CORPUS  # noqa: E402
 
 RECIPE = """
@@ -72,4 +75,26 @@ def tiny_data(tmp_path_factory):
         for part, chosen in (("train", lines[:60]), ("dev", held_out)):
             (folder / part).mkdir(exist_ok=True)
             (folder / part / f"{name}.jsonl").write_text("\n".join(chosen), encoding="utf-8")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def distill(tiny_recipe, tiny_data):
+    def invoke(stage, folder, *more, recipe=tiny_recipe, succeeds=True):
+        arguments = [stage, "--recipe", recipe, "--run", folder, *more]
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(corpus, "OWN_CORPUS", tiny_data)
+            result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+        assert (result.exit_code == 0) == succeeds, result.output
+        return result.output
+
+    return invoke
+
+
+@pytest.fixture(scope="session")
+def finished(distill, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("run")
+    for stage, *more in (["corpus"], ["teacher"], ["student"], ["student", "--no-teacher"], ["export"]):
+        distill(stage, folder, *more)
+    distill("evaluate", folder, "-o", folder / "out")
     return folder

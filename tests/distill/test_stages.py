@@ -1,40 +1,15 @@
 import shutil
 
 import numpy as np
-import pytest
 import torch
-from click.testing import CliRunner
 
 from chalknote import Annotator
 from chalknote.model import Scores
 from chalknote.runtime import open_session
-from chalknote_distill import corpus, training
+from chalknote_distill import training
 from chalknote_distill.calibration import read_out
-from chalknote_distill.cli import main
 from chalknote_distill.graph import export_float
 from chalknote_distill.network import Network
-
-
-@pytest.fixture(scope="module")
-def distill(tiny_recipe, tiny_data):
-    def invoke(stage, folder, *more, recipe=tiny_recipe, succeeds=True):
-        arguments = [stage, "--recipe", recipe, "--run", folder, *more]
-        with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(corpus, "OWN_CORPUS", tiny_data)
-            result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
-        assert (result.exit_code == 0) == succeeds, result.output
-        return result.output
-
-    return invoke
-
-
-@pytest.fixture(scope="module")
-def finished(distill, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("run")
-    for stage, *more in (["corpus"], ["teacher"], ["student"], ["student", "--no-teacher"], ["export"]):
-        distill(stage, folder, *more)
-    distill("evaluate", folder, "-o", folder / "out")
-    return folder
 
 
 def test_the_stages_make_a_bundle_that_the_annotator_runs(finished):
@@ -51,6 +26,7 @@ def test_the_card_sets_every_network_side_by_side(finished):
         in card
     )
     assert "| Topic accuracy |" in card
+    assert "| Expected calibration error: evidence |" in card
     assert str(finished.parent) not in card
 
 

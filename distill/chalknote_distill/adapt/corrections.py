@@ -33,6 +33,8 @@ _RELEASED = 10
 #: The variance of the prior on each weight.
 _FREEDOM = 1000.0
 _BIAS = "heads.text.bias"
+#: Begins the name of everything that corrections add to a graph.
+SHIFT_PREFIX = "school"
 
 
 def disputed(annotator: Annotator, row: Row) -> list[int]:
@@ -133,7 +135,7 @@ def add_shift(graph: Path, weight: Tensor, bias: Tensor) -> None:
     place, head = next((at, node) for at, node in enumerate(nodes) if _BIAS in node.input)
     pooled = next(node.input[0] for node in nodes if "embedding" in node.output)
     weights, biases, shift, total = (
-        f"school{len(nodes)}.{part}" for part in ("weight", "bias", "shift", "sum")
+        f"{SHIFT_PREFIX}{len(nodes)}.{part}" for part in ("weight", "bias", "shift", "sum")
     )
     model.graph.initializer.extend(
         onnx.numpy_helper.from_array(value.numpy(), name)

@@ -1,0 +1,93 @@
+import json
+import shutil
+
+import numpy as np
+import pytest
+import torch
+from tokenizers import Tokenizer
+
+from chalknote import Annotator
+from chalknote.bundle import DEFAULT_BUNDLE, GRAPH, TOKENIZER, read_bundle, write_manifest
+from chalknote.tokens import Splitter
+from chalknote_distill.adapt.corrections import add_shift
+from chalknote_distill.calibration import read_out
+from chalknote_distill.recipe import RECIPES, Recipe, read_recipe
+from chalknote_distill.restore import restore
+from chalknote_distill.targets import OUTPUTS
+
+RECIPE = """
+name = "refined"
+window = {window}
+
+[student]
+encoder = {bundle}
+rounds = [
+    {{ heads = 2, feed_forward = 32, epochs = 1, learning_rate = 1e-3 }},
+    {{ heads = 2, feed_forward = 32, epochs = 1, learning_rate = 1e-3 }},
+]
+
+[export]
+drift_limit = 0.2
+"""
+
+
+def refining(bundle, folder, window=32):
+    path = folder / "refine.toml"
+    path.write_text(RECIPE.format(bundle=json.dumps(str(bundle)), window=window))
+    return path
+
+
+@pytest.fixture(scope="module")
+def refined(distill, finished, tmp_path_factory):
+    """A run whose result has replaced the bundle that it started from."""
+    folder = tmp_path_factory.mktemp("refined")
+    bundle = shutil.copytree(finished / "out", folder / "model")
+    distill("all", folder / "run", "-o", bundle, recipe=refining(bundle, folder))
+    return folder
+
+
+@pytest.mark.parametrize("text", ["I want to read more by June", "Why do we have seasons?", "see you at 3"])
+def test_the_restored_network_scores_as_the_shipped_graph_does(text):
+    tokens, (window,) = Annotator().score(text, [])
+    ids = Splitter(Tokenizer.from_file(str(DEFAULT_BUNDLE / TOKENIZER))).frame(tokens.ids)
+    with torch.no_grad():
+        *outputs, _ = read_out(restore(DEFAULT_BUNDLE)(torch.tensor([ids])))
+    for ours, theirs in zip(outputs, window.scores, strict=False):
+        np.testing.assert_allclose(ours, theirs, atol=0.08)
+
+
+def test_the_shipped_recipe_starts_from_the_shipped_bundle():
+    assert read_recipe(RECIPES / "refine.toml", Recipe).student.bundle == read_bundle()
+
+
+def test_each_round_is_taught_by_all_before_it(refined):
+    teachers = {path.parent.name for path in (refined / "run").glob("*/soft")}
+    assert teachers == {"start", "student-1"}
+
+
+def test_the_card_compares_with_the_start_and_keeps_its_credits(refined, finished):
+    card = (refined / "model" / "MODEL_CARD.md").read_text(encoding="utf-8")
+    assert Annotator(refined / "model").manifest.name == "refined"
+    assert "| Starting bundle | Student | **Student, int8** |" in card
+    assert f"| the bundle `{read_bundle(finished / 'out').hash[:12]}` |" in card
+    assert card.count("| Recombined from") == card.count("| Written by models") == 1
+
+
+def test_a_second_run_does_not_start_over_from_its_own_result(distill, refined):
+    before = read_bundle(refined / "model").hash
+    distill("all", refined / "run", "-o", refined / "model", recipe=refined / "refine.toml")
+    assert read_bundle(refined / "model").hash == before
+
+
+def test_a_corrected_bundle_is_refused_rather_than_losing_its_corrections(distill, finished, tmp_path):
+    bundle = shutil.copytree(finished / "out", tmp_path / "model")
+    manifest = read_bundle(bundle).manifest
+    add_shift(bundle / GRAPH, torch.zeros(32, OUTPUTS), torch.ones(OUTPUTS))
+    write_manifest(bundle, manifest)
+    message = distill("corpus", tmp_path / "run", recipe=refining(bundle, tmp_path), succeeds=False)
+    assert "skills or corrections" in message
+
+
+def test_a_window_longer_than_the_bundles_is_refused(distill, finished, tmp_path):
+    recipe = refining(finished / "out", tmp_path, window=64)
+    assert "at most 32" in distill("corpus", tmp_path / "run", recipe=recipe, succeeds=False)
