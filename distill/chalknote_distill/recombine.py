@@ -103,7 +103,7 @@ class Recombiner:
     def rows(self, count: int) -> list[Row]:
         """At most ``count`` rows, since repeats are left out. A larger count begins with the same ones."""
         weights = (5 * bool(self._goals), bool(self._other), 4 * bool(self._questions))
-        rows = []
+        rows: list[Row] = []
         for _ in range(count if any(weights) else 0):
             made = self._random.choices((self._goal, self._other_text, self._question), weights)[0]()
             if (text := made.text.strip()) and text not in self._known:
