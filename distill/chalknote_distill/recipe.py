@@ -50,7 +50,7 @@ class Course(Schedule, kw_only=True, frozen=True):
     """A schedule that can read some sources more often than others."""
 
     #: How many times a pass reads each row of these sources. A fraction is the chance of one more.
-    drill: dict[str, Positive] = {}
+    drill: dict[str, Annotated[float, Meta(ge=0)]] = {}
     #: The same for every other source.
     review: Positive = 1.0
 

@@ -46,7 +46,8 @@ def tune(model: Pipeline, rows: Sequence[Row]) -> None:
     scored = [(row, windows) for row in rows if (windows := model.score(row.text, row.choices)[1])]
     for index, kind in enumerate(("goal", "question")):
         scores = [max(window.scores.kind[index] for window in windows) for _, windows in scored]
-        setattr(thresholds, kind, best_threshold(scores, [row.kind == kind for row, _ in scored]))
+        # Most of what people type is neither, far more than in these rows, so false alarms count double.
+        setattr(thresholds, kind, best_threshold(scores, [row.kind == kind for row, _ in scored], beta=0.5))
 
     goals = [(row, windows[0].scores) for row, windows in scored if row.kind == "goal" or row.care]
     # To praise a harmful goal is worse than to offer a kind word that was not needed.
