@@ -92,6 +92,8 @@ def test_a_deadline_after_300_words_counts(annotator, mode):
 
 
 def test_a_harmful_goal_gets_a_kind_line_and_no_marks(annotator):
+    for healthy in ("I will eat 2000 calories a day until Friday", "I will sleep 8 hours a night"):
+        assert not annotator.annotate(healthy)["goal"]["care"]
     goal = annotator.annotate("I will eat 300 calories a day until Friday")["goal"]
     assert goal["care"]
     assert "adult" in goal["tip"]

@@ -1,6 +1,6 @@
 """What the student trains on: each row's labels, blended with what the teachers made of it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
@@ -9,7 +9,7 @@ import numpy as np
 
 from chalknote.model import Array
 from chalknote_distill.noise import Noiser
-from chalknote_distill.recipe import Course
+from chalknote_distill.recipe import Round
 from chalknote_distill.recombine import Recombiner
 from chalknote_distill.rows import Row
 from chalknote_distill.run import Run
@@ -52,7 +52,7 @@ class Lessons:
         rows = transfer_rows(run)
         return cls(run, rows, ensemble_outputs(teachers, [tuple(run.encoder(row).ids) for row in rows]))
 
-    def _taught(self, row: Row, example: Example, clean: Example) -> Example:
+    def _taught(self, row: Row, example: Example, clean: Example, mend: Sequence[str]) -> Example:
         """A noisy copy keeps the teachers' verdicts on the clean text, but not those on each token."""
         soft, share = self.soft[tuple(clean.ids)], self.run.recipe.student.soft_share
         unlabelled = not clean.weight.any()
@@ -66,6 +66,8 @@ class Lessons:
             trust[_TAGS] = soft.text[1]
         if not np.array_equal(example.target[HEADS["kind"]], clean.target[HEADS["kind"]]):
             trust[HEADS["kind"]] = 0
+        for head in mend:
+            trust[HEADS[head]] = 0
         target, weight = _blend(example.target, example.weight, soft.text.astype(np.float32), trust, share)
         if example.ids != clean.ids:
             return replace(example, target=target, weight=weight)
@@ -77,11 +79,11 @@ class Lessons:
         )
         return Example(example.ids, target, weight, *evidence, soft.hidden)
 
-    def epoch(self, course: Course, random: Random) -> list[Example]:
+    def epoch(self, shape: Round, random: Random) -> list[Example]:
         examples = []
         for row, clean in zip(self.rows, self.examples, strict=True):
-            for _ in range(course.readings(row.source, random)):
+            for _ in range(shape.readings(row.source, random)):
                 noisy = self._noiser(row, random)
                 example = clean if noisy is row else self.run.encoder(noisy)
-                examples.append(self._taught(row, example, clean) if self.soft else example)
+                examples.append(self._taught(row, example, clean, shape.mend) if self.soft else example)
         return examples

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from pathlib import Path
 from random import Random
-from typing import Annotated, TypeVar
+from typing import Annotated, Literal, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct
@@ -81,6 +81,9 @@ class Round(Course, kw_only=True, frozen=True):
 
     heads: Count
     feed_forward: Count
+    #: Heads that learn from the labels alone, to unlearn a mistake that the teachers share. The other
+    #: heads keep the teachers of the round before.
+    mend: list[Literal["kind", "facets", "care", "idea", "standard", "concepts"]] = []
 
 
 class Student(Settings, kw_only=True, frozen=True):

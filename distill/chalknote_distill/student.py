@@ -53,7 +53,8 @@ def train_student(run: Run, *, taught: bool = True) -> None:
     def work(number: int, shape: Round, folder: Path) -> None:
         seed = recipe.seed + number
         torch.manual_seed(seed)
-        lessons = Lessons.of(run, dict.fromkeys(earlier, 1.0) if self_taught else teachers)
+        selves = earlier[:-1] if shape.mend and number > 1 else earlier
+        lessons = Lessons.of(run, dict.fromkeys(selves, 1.0) if self_taught else teachers)
         network = Network.load(earlier[-1])
         objective = Objective(network, lessons.examples, student.hidden_weight)
         glance = replace(shape, epochs=1, drill={}, review=min(1, _IMPORTANCE_ROWS / len(lessons.rows)))

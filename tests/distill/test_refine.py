@@ -24,6 +24,7 @@ encoder = {bundle}
 rounds = [
     {{ heads = 2, feed_forward = 32, epochs = 1, learning_rate = 1e-3 }},
     {{ heads = 2, feed_forward = 32, epochs = 1, learning_rate = 1e-3 }},
+    {{ heads = 2, feed_forward = 32, epochs = 1, learning_rate = 1e-3, mend = ["care"] }},
 ]
 
 [export]
@@ -60,7 +61,7 @@ def test_the_shipped_recipe_starts_from_the_shipped_bundle():
     assert read_recipe(RECIPES / "refine.toml", Recipe).student.bundle == read_bundle()
 
 
-def test_each_round_is_taught_by_all_before_it(refined):
+def test_earlier_rounds_teach_and_a_mending_round_adds_no_teacher(refined):
     teachers = {path.parent.name for path in (refined / "run").glob("*/soft")}
     assert teachers == {"start", "student-1"}
 
