@@ -163,3 +163,26 @@ def test_tables_past_a_limit_are_refused(read):
     ]:
         with pytest.raises(InputError, match=limit):
             read(name, content, "goal")
+
+
+def test_a_merged_name_or_class_belongs_to_each_of_its_rows(read):
+    book = openpyxl.Workbook()
+    for row in [
+        ["Our goals"],
+        ["Class", "Name", "Goal"],
+        ["7A", "Pupil 1", "Read 3 books"],
+        ["", "", "Learn to swim"],
+        ["", "Pupil 2", "Run a mile"],
+        [],
+        ["7B", "", "Bake a loaf"],
+    ]:
+        book.active.append(row)
+    for cells in ("A1:C1", "A3:A6", "B3:B4", "B5:B6", "C5:C6"):
+        book.active.merge_cells(cells)
+    book.save(data := io.BytesIO())
+    assert [(item.group, item.name, item.text) for item in read("a.xlsx", data.getvalue(), "goal").items] == [
+        ("7A", "Pupil 1", "Read 3 books"),
+        ("7A", "Pupil 1", "Learn to swim"),
+        ("7A", "Pupil 2", "Run a mile"),
+        ("7B", "", "Bake a loaf"),
+    ]

@@ -36,6 +36,8 @@ class Sheet:
     #: The index of the row of headings, and of each row that holds an item.
     header: int | None = None
     item_rows: list[int] = field(default_factory=list)
+    #: The last row of each merged cell, by its first row and its column.
+    merges: dict[tuple[int, int], int] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

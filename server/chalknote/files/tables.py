@@ -73,6 +73,18 @@ def _pupil(row: list[Cell], names: list[int], emails: list[int]) -> str:
     return " ".join(parts or [text for text in _texts(row, emails) if text != "anonymous"])
 
 
+def _filled_down(sheet: Sheet, start: int, columns: list[int]) -> Iterator[list[Cell]]:
+    """The rows from ``start``, with each merged cell of these columns repeated in every row that it spans."""
+    spans: dict[int, tuple[Cell, int]] = {}
+    for index in range(start, len(sheet.rows)):
+        row = sheet.rows[index]
+        if sheet.merges:
+            spans |= {at: (row[at], last) for at in columns if (last := sheet.merges.get((index, at)))}
+            spanning = {at: cell for at, (cell, last) in spans.items() if index <= last}
+            row = [spanning.get(at, cell) for at, cell in enumerate(row)]
+        yield row
+
+
 def _row_items(document: Document, sheet: Sheet, columns: Columns, chosen: list[int]) -> Iterator[Item]:
     asks = document.subject == "question"
     choices = _choice_columns(columns) if asks else []
@@ -83,14 +95,14 @@ def _row_items(document: Document, sheet: Sheet, columns: Columns, chosen: list[
     header = [] if sheet.header is None else sheet.rows[sheet.header]
     everything = range(columns.width)
 
-    for index in range(columns.start, len(sheet.rows)):
+    for index, whose in enumerate(_filled_down(sheet, columns.start, names + emails + groups), columns.start):
         row = sheet.rows[index]
         item = Item(
             " ".join(_texts(row, chosen)),
             _choices(row, choices) if choices else (),
             id="".join(_texts(row, ids)),
             name=_pupil(row, names, emails),
-            group="".join(_texts(row, groups)),
+            group="".join(_texts(whose, groups)),
             picture=bool(_texts(row, pictures)),
         )
         if len(chosen) == 1 and chosen[0] < len(row):
@@ -107,6 +119,9 @@ def _row_items(document: Document, sheet: Sheet, columns: Columns, chosen: list[
             )
             if unfilled or not filled:
                 continue
+        # Only now, since a name that is merged across an empty row doesn't make that row a blank answer.
+        if sheet.merges:
+            item.name = _pupil(whose, names, emails)
         sheet.item_rows.append(index)
         yield _without_html(item) if asks else item
 

@@ -33,23 +33,25 @@ def sheet_parts(archive: Archive) -> dict[str, str]:
     }
 
 
-def _extent(chunks: Iterator[bytes]) -> tuple[int, int, bool]:
-    """The counts of rows and columns, and whether a cell may be an error or a formula with no value.
+def _extent(chunks: Iterator[bytes]) -> tuple[int, int, bool, bool]:
+    """The counts of rows and columns, whether a cell may have no value, and whether any may be merged.
 
     calamine sets memory aside for a sheet's whole rectangle, which one stray cell can make vast.
     """
     letters: set[bytes] = set()
-    rows, unfinished, valueless = 0, b"", False
+    rows, unfinished, valueless, merged = 0, b"", False, False
     for chunk in chunks:
         xml = unfinished + chunk
         unfinished = xml[-_LONGEST_TAG:]
         valueless = valueless or bool(_VALUELESS.search(xml))
+        merged = merged or b"mergeCell" in xml
         if cells := _FILLED_CELL.findall(xml):
             columns, numbers = zip(*cells, strict=True)
             letters.update(columns)
             rows = max(rows, *map(int, numbers))
             check_shape(rows)
-    return rows, max((column_index(column.decode()) + 1 for column in letters), default=0), valueless
+    columns = max((column_index(column.decode()) + 1 for column in letters), default=0)
+    return rows, columns, valueless, merged
 
 
 def _valueless_cells(archive: Archive, part: str) -> Iterator[tuple[int, int, str]]:
@@ -87,16 +89,17 @@ def read_workbook(data: bytes, archive: Archive) -> list[Sheet]:
         for entry in workbook.sheets_metadata:
             if entry.visible == SheetVisibleEnum.Visible and entry.name in parts:
                 place = f"the sheet “{entry.name}”"
-                rows, columns, valueless = _extent(archive.chunks(parts[entry.name]))
+                rows, columns, valueless, merged = _extent(archive.chunks(parts[entry.name]))
                 height += rows
                 check_shape(height, columns)
-                sheet = workbook.get_sheet_by_name(entry.name, load_merged_cells=False)
+                sheet = workbook.get_sheet_by_name(entry.name, load_merged_cells=merged)
                 cells = list(_rows(sheet, columns))
                 for row, column, text in _valueless_cells(archive, parts[entry.name]) if valueless else ():
                     if row < rows and column < columns:
                         cells += ([""] * columns for _ in range(row + 1 - len(cells)))
                         cells[row][column] = text
-                sheets.append(Sheet(cells, entry.name))
+                merges = {first: last[0] for first, last in sheet.merged_cell_ranges} if merged else {}
+                sheets.append(Sheet(cells, entry.name, merges=merges))
     except CalamineError:
         raise damaged(place, "it cannot be read. Open it in a spreadsheet and save it again") from None
     return sheets
