@@ -102,10 +102,10 @@ class Network(nn.Module):
             self.encoder.requires_grad_(False)
             self.encoder.encoder.layer[layers:].requires_grad_(True)
 
-    def forward(self, ids: Tensor) -> Logits:
+    def forward(self, ids: Tensor, nudge: Tensor | float = 0.0) -> Logits:
         mask = ids != 0
         # Passing embeddings keeps an encoder from taking one of the run's ids for its own padding.
-        words = self.encoder.get_input_embeddings()(ids)
+        words = self.encoder.get_input_embeddings()(ids) + nudge
         states = self.encoder(inputs_embeds=words, attention_mask=mask).last_hidden_state
         with torch.autocast(ids.device.type, enabled=False):
             logits: Logits = self.heads(states.float(), mask)

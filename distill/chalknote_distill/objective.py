@@ -5,25 +5,42 @@ from collections.abc import Sequence
 import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
 from chalknote_distill.losses import evidence_loss, hidden_loss, rare_label_weights, text_loss
 from chalknote_distill.network import Network
-from chalknote_distill.targets import Batch, Example
+from chalknote_distill.targets import HEADS, Batch, Example
 
 
 class Objective(nn.Module):
     positive: Tensor
 
-    def __init__(self, network: Network, examples: Sequence[Example], hidden_weight: float = 0.0) -> None:
+    def __init__(
+        self, network: Network, examples: Sequence[Example], hidden_weight: float = 0.0, nudge: float = 0.0
+    ) -> None:
         super().__init__()
         self.network = network
         self._hidden_weight = hidden_weight
+        self._nudge = nudge
         targets = torch.from_numpy(np.stack([example.target for example in examples]))
         weights = torch.from_numpy(np.stack([example.weight for example in examples]))
         self.register_buffer("positive", rare_label_weights(targets, weights))
 
     def forward(self, batch: Batch) -> Tensor:
-        logits = self.network(batch["ids"])
+        return self._loss(batch, self._worst_nudge(batch) if self._nudge and self.training else 0.0)
+
+    def _worst_nudge(self, batch: Batch) -> Tensor:
+        """For each row, the small move of its word vectors that most raises the loss (Miyato et al. 2017)."""
+        ids = batch["ids"]
+        still = torch.zeros(*ids.shape, self.network.heads.width, device=ids.device, requires_grad=True)
+        # Care can hang on one number, whose vector lies close to those of harmless amounts.
+        weight = batch["weight"].clone()
+        weight[:, HEADS["care"]] = 0
+        (slope,) = torch.autograd.grad(self._loss(batch | {"weight": weight}, still), still)
+        return self._nudge * functional.normalize(slope, dim=(1, 2))
+
+    def _loss(self, batch: Batch, nudge: Tensor | float) -> Tensor:
+        logits = self.network(batch["ids"], nudge)
         with torch.autocast(logits.text.device.type, enabled=False):
             loss = text_loss(logits.text, batch, self.positive) + evidence_loss(logits.evidence, batch)
             if "hidden" in batch:

@@ -84,6 +84,9 @@ class Round(Course, kw_only=True, frozen=True):
     #: Heads that learn from the labels alone, to unlearn a mistake that the teachers share. The other
     #: heads keep the teachers of the round before.
     mend: list[Literal["kind", "facets", "care", "idea", "standard", "concepts"]] = []
+    #: How far each row's word vectors are moved, all together, in the direction that most misleads the
+    #: student. It then can't lean on one word, but a step takes two thirds longer.
+    nudge: Annotated[float, Meta(ge=0)] = 0.0
 
 
 class Student(Settings, kw_only=True, frozen=True):

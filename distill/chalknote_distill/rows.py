@@ -34,6 +34,8 @@ class Row(Struct, kw_only=True, omit_defaults=True):
     idea: str | UnsetType | None = UNSET
     standard: str | UnsetType | None = UNSET
     concepts: list[str] | None = None
+    #: The facets or concepts on which readers disagreed.
+    disputed: list[str] = []
     #: The kind of writing, by which evaluation rows are reported.
     style: str | None = None
 
@@ -58,6 +60,8 @@ def _check(row: Row) -> None:
             raise ValueError(f"unknown label {label}")
     if unknown := set(row.concepts or []) - set(CONCEPTS):
         raise ValueError(f"unknown concept {min(unknown)}")
+    if unknown := set(row.disputed) - {*FACETS, *CONCEPTS}:
+        raise ValueError(f"{min(unknown)} is disputed, but is no facet or concept")
     if row.topic is not UNSET and (row.idea is UNSET or row.topic != topic_of(row.idea)):
         raise ValueError("the topic is not that of the idea")
 

@@ -1,15 +1,14 @@
 """The teachers' outputs on the student's texts, cached so that no text is read twice."""
 
 from collections.abc import Mapping, Sequence
-from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
+from uuid import uuid4
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from torch import Tensor
 
 from chalknote_distill.inference import each_logits
 from chalknote_distill.losses import probabilities
@@ -32,17 +31,14 @@ def _save(value: object, path: Path) -> None:
     path.with_suffix(".tmp").replace(path)
 
 
-def _compression(network: Network, sequences: Sequence[Ids], path: Path) -> tuple[Tensor, Tensor]:
+def _save_compression(network: Network, sequences: Sequence[Ids], path: Path) -> None:
     """The mean and leading principal axes of the token states, scaled to unit variance overall."""
-    if not path.exists():
-        sample = sequences[:: max(1, len(sequences) // _BASIS_TEXTS)]
-        states = torch.cat([logits.states[0] for _, logits in each_logits(network, sample)])
-        mean = states.mean(0)
-        axes = torch.linalg.eigh(states.T.cov()).eigenvectors.flip(1)[:, :HIDDEN_WIDTH]
-        axes = torch.nn.functional.pad(axes, (0, HIDDEN_WIDTH - axes.shape[1]))
-        _save((mean, axes / ((states - mean) @ axes).std()), path)
-    mean, axes = torch.load(path)
-    return mean, axes
+    sample = sequences[:: max(1, len(sequences) // _BASIS_TEXTS)]
+    states = torch.cat([logits.states[0] for _, logits in each_logits(network, sample)])
+    mean = states.mean(0)
+    axes = torch.linalg.eigh(states.T.cov()).eigenvectors.flip(1)[:, :HIDDEN_WIDTH]
+    axes = torch.nn.functional.pad(axes, (0, HIDDEN_WIDTH - axes.shape[1]))
+    _save((mean, axes / ((states - mean) @ axes).std()), path)
 
 
 def _read_cache(folder: Path) -> dict[Ids, Soft]:
@@ -56,25 +52,30 @@ def _read_cache(folder: Path) -> dict[Ids, Soft]:
 
 
 def _fill_cache(teacher_folder: Path, sequences: Sequence[Ids]) -> None:
-    folder = teacher_folder / "soft"
+    """Each process reads its share of the texts that the cache lacks."""
+    folder, devices = teacher_folder / "soft", accelerator()
     folder.mkdir(exist_ok=True)
     missing = sorted(set(sequences) - _read_cache(folder).keys())
     if not missing:
         return
     network = Network.load(teacher_folder)
-    mean, axes = _compression(network, missing, folder / "axes.pt")
+    if devices.is_main_process and not (folder / "axes.pt").exists():
+        _save_compression(network, missing, folder / "axes.pt")
+    # No process may add to the cache until all have seen what it lacks.
+    devices.wait_for_everyone()
+    mean, axes = torch.load(folder / "axes.pt")
+    share = missing[devices.process_index :: devices.num_processes]
     outputs = (
-        (missing[i], probabilities(out.text), out.evidence[0].sigmoid(), (out.states[0] - mean) @ axes)
-        for i, out in each_logits(network, missing)
+        (share[i], probabilities(out.text), out.evidence[0].sigmoid(), (out.states[0] - mean) @ axes)
+        for i, out in each_logits(network, share)
     )
     while shard := list(islice(outputs, _SHARD_TEXTS)):
         keys, *parts = zip(*shard, strict=True)
-        number = len(list(folder.glob("shard-*.pt")))
-        _save((keys, *(torch.cat(part).half() for part in parts)), folder / f"shard-{number}.pt")
+        _save((keys, *(torch.cat(part).half() for part in parts)), folder / f"shard-{uuid4()}.pt")
 
 
 def _outputs(folder: Path, sequences: Sequence[Ids]) -> dict[Ids, Soft]:
-    accelerator().on_main_process(partial(_fill_cache, folder, sequences))()
+    _fill_cache(folder, sequences)
     accelerator().wait_for_everyone()
     return _read_cache(folder / "soft")
 

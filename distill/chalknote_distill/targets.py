@@ -56,13 +56,16 @@ class Example:
 def text_targets(row: Row) -> tuple[Array, Array]:
     target, weight = np.zeros(OUTPUTS, np.float32), np.zeros(OUTPUTS, np.float32)
 
-    def put(head: str, values: Sequence[bool | None], strength: float = 1.0) -> None:
+    def put(head: str, values: Sequence[float | None], strength: float = 1.0) -> None:
         target[HEADS[head]], weight[HEADS[head]] = values, strength
+
+    def votes(names: Sequence[str], given: Sequence[bool | None]) -> list[float | None]:
+        return [0.5 if name in row.disputed else label for name, label in zip(names, given, strict=True)]
 
     if row.kind in KINDS:
         put("kind", [kind == row.kind for kind in KINDS])
     if None not in row.facets:
-        put("facets", row.facets)
+        put("facets", votes(FACETS, row.facets))
     elif row.kind in ("other", "question"):
         put("facets", [False] * len(FACETS), _NO_FACETS_WEIGHT)
     if row.kind is not None:
@@ -72,7 +75,7 @@ def text_targets(row: Row) -> tuple[Array, Array]:
     if row.standard is not UNSET:
         put("standard", [standard == row.standard for standard in STANDARDS])
     if row.concepts is not None:
-        put("concepts", [concept in row.concepts for concept in CONCEPTS])
+        put("concepts", votes(CONCEPTS, [concept in row.concepts for concept in CONCEPTS]))
     return target, weight
 
 
@@ -85,7 +88,8 @@ def evidence_targets(row: Row, tokens: Tokens, length: int) -> tuple[Array, Arra
         for facet, (role, shown_when) in EVIDENCE.items():
             spans = [span for span in row.spans if span["role"] == role]
             # Evidence that should be there but was not quoted is unknown, not absent.
-            weight[words, ROLES.index(role)] = bool(spans) or getattr(row, facet) != shown_when
+            known = bool(spans) or getattr(row, facet) != shown_when
+            weight[words, ROLES.index(role)] = known and facet not in row.disputed
             for span in spans:
                 inside = (offsets[:, 0] < span["end"]) & (offsets[:, 1] > span["start"])
                 target[words, ROLES.index(role)][inside] = 1

@@ -47,6 +47,7 @@ def test_the_projects_own_corpus_and_recipe_are_sound():
         ({"id": "x"}, "text"),
         (GOAL | {"specific": "yes"}, "specific"),
         (GOAL | {"spans": [{"role": "vague", "start": 0, "end": 99}]}, "outside the text"),
+        (GOAL | {"disputed": ["care"]}, "no facet or concept"),
         ({"id": "q", "text": "Why?", "idea": "PS9.A"}, "unknown label PS9.A"),
         ({"id": "q", "text": "Why?", "topic": "LS1", "idea": "PS1.A"}, "not that of the idea"),
     ],

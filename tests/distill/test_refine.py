@@ -24,7 +24,7 @@ encoder = {bundle}
 rounds = [
     {{ heads = 2, feed_forward = 32, epochs = 1, learning_rate = 1e-3 }},
     {{ heads = 2, feed_forward = 32, epochs = 1, learning_rate = 1e-3 }},
-    {{ heads = 2, feed_forward = 32, epochs = 1, learning_rate = 1e-3, mend = ["care"] }},
+    {{ heads = 2, feed_forward = 32, epochs = 1, learning_rate = 1e-3, mend = ["care"], nudge = 0.1 }},
 ]
 
 [export]
