@@ -79,7 +79,7 @@ def _credits(counts: Mapping[str, int], inherited: Sequence[Sequence[str]]) -> s
 
 def _networks(run: Run, stages: Mapping[str, str]) -> str:
     teachers, student = {f"teacher-{t.name}": t for t in run.recipe.teachers}, run.recipe.student
-    rows = []
+    rows = [["Starting bundle", "–", "–", "–", student.bundle_weight]] if student.bundle_weight else []
     for name, stage in stages.items():
         if teacher := teachers.get(stage):
             encoder, read = teacher.encoder, teacher.rows_read(_sources(run, stage))

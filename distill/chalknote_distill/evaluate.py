@@ -1,5 +1,6 @@
 """The evaluate stage: teachers, student and int8 student side by side, into the bundle's model card."""
 
+from functools import cache, partial
 from pathlib import Path
 
 from chalknote.annotator import Annotator, Pipeline
@@ -34,18 +35,16 @@ def evaluate(run: Run) -> Path:
     stages = {f"Teacher {teacher.name}": f"teacher-{teacher.name}" for teacher in run.recipe.teachers}
     stages |= {"Student, no teacher": student_stage(run, taught=False), "Student": student_stage(run)}
     stages = {name: stage for name, stage in stages.items() if run.has(stage)}
-    models: dict[str, Model] = {}
-    ensemble = run.recipe.ensemble
     # An early pass that teaches nothing is only a step towards the teacher that goes on from it.
     continued = {teacher.encoder for teacher in run.recipe.teachers}
     steps = {f"teacher-{t.name}" for t in run.recipe.teachers if t.name in continued and not t.weight}
+    model_of, says = cache(partial(stage_model, run)), run.recipe.says
+    models: dict[str, Model] = {}
     for name, stage in stages.items():
-        if stage in steps:
-            continue
-        if name.startswith("Student") and len(ensemble) > 1 and "Ensemble" not in models:
-            members = [models[f"Teacher {teacher.name}"] for teacher in ensemble]
-            models["Ensemble"] = averaged(members, [teacher.weight for teacher in ensemble])
-        models[name] = stage_model(run, stage)
+        if name.startswith("Student") and len(says) > 1:
+            models["Ensemble"] = averaged(list(map(model_of, says)), list(says.values()))
+        if stage not in steps:
+            models[name] = model_of(stage)
     compared = {name: tuned_answers(run, model) for name, model in models.items()}
     if run.starting_bundle:
         compared = {"Starting bundle": _answers(run, Annotator(run.starting_bundle))} | compared

@@ -12,6 +12,8 @@ from chalknote.bundle import DEFAULT_BUNDLE, MANIFEST, Bundle, read_bundle
 from chalknote.errors import ChalknoteError
 
 RECIPES = Path(__file__).with_name("recipes")
+#: The stage that holds the student before its first round.
+START = "start"
 
 Count = Annotated[int, Meta(gt=0)]
 Positive = Annotated[float, Meta(gt=0)]
@@ -103,6 +105,8 @@ class Student(Settings, kw_only=True, frozen=True):
     #: The teachers' share of a target, where a row has a label too.
     soft_share: Share = 0.5
     hidden_weight: Annotated[float, Meta(ge=0)] = 1.0
+    #: The starting bundle's say beside the teachers, whose mistakes are seldom its own.
+    bundle_weight: Annotated[float, Meta(ge=0)] = 0.0
 
     @property
     def bundle(self) -> Bundle | None:
@@ -130,10 +134,18 @@ class Recipe(Settings, kw_only=True, frozen=True):
             raise ValueError("Each teacher needs a name of its own")
         if self.teachers and not self.ensemble:
             raise ValueError("At least one teacher needs a weight above 0")
+        if self.student.bundle_weight and not (self.teachers and self.student.bundle):
+            raise ValueError("bundle_weight needs teachers, and a student that starts from a bundle")
 
     @property
     def ensemble(self) -> list[Teacher]:
         return [teacher for teacher in self.teachers if teacher.weight]
+
+    @property
+    def says(self) -> dict[str, float]:
+        """The stage of each network that teaches, and its say."""
+        says = {f"teacher-{teacher.name}": teacher.weight for teacher in self.ensemble}
+        return says | {START: self.student.bundle_weight} if self.student.bundle_weight else says
 
 
 AnySettings = TypeVar("AnySettings", bound=Settings)

@@ -10,7 +10,7 @@ from chalknote_distill.lessons import Lessons
 from chalknote_distill.network import Network
 from chalknote_distill.objective import Objective
 from chalknote_distill.pruning import keep_layers, prune
-from chalknote_distill.recipe import Round
+from chalknote_distill.recipe import START, Round
 from chalknote_distill.restore import restore
 from chalknote_distill.run import Run
 from chalknote_distill.teacher import CHECKPOINT, finish
@@ -39,16 +39,16 @@ def _start(run: Run) -> Path:
         network.save(folder)
 
     inputs = (run.stamp("vocabulary", "corpus"), student.layers, student.dropout, run.recipe.seed)
-    return run.stage("start", inputs, accelerator().on_main_process(work))
+    return run.stage(START, inputs, accelerator().on_main_process(work))
 
 
 def train_student(run: Run, *, taught: bool = True) -> None:
     """Train the student, or the same student with no teacher, to show what distilling gains."""
     recipe, student = run.recipe, run.recipe.student
-    teachers = {run.finished(f"teacher-{t.name}", "teacher"): t.weight for t in recipe.ensemble if taught}
+    earlier = [_start(run)]
+    teachers = {run.finished(stage, "teacher"): say for stage, say in recipe.says.items() if taught}
     # Its earlier selves hold what a bundle learnt from its own teachers, and they outvote a stray label.
     self_taught = taught and not teachers and run.starting_bundle
-    earlier = [_start(run)]
 
     def work(number: int, shape: Round, folder: Path) -> None:
         seed = recipe.seed + number

@@ -74,6 +74,24 @@ def test_the_card_compares_with_the_start_and_keeps_its_credits(refined, finishe
     assert card.count("| Recombined from") == card.count("| Written by models") == 1
 
 
+def test_a_bundle_teaches_beside_a_new_teacher(distill, finished, tiny_encoder, tmp_path):
+    recipe = refining(finished / "out", tmp_path)
+    teacher = f"name = 'new', encoder = {json.dumps(str(tiny_encoder))}, epochs = 1, learning_rate = 1e-3"
+    table = f"teachers = [{{ {teacher} }}]\n[student]\nbundle_weight = 0.5"
+    recipe.write_text(recipe.read_text().replace("[student]", table))
+    distill("all", tmp_path / "run", "-o", tmp_path / "model", recipe=recipe)
+    assert {path.parent.name for path in (tmp_path / "run").glob("*/soft")} == {"start", "teacher-new"}
+    card = (tmp_path / "model" / "MODEL_CARD.md").read_text(encoding="utf-8")
+    assert "| Starting bundle | Teacher new | Ensemble | Student |" in card
+    assert "| Starting bundle | – | – | – | 0.5 |" in card
+
+
+def test_a_bundles_say_is_refused_where_no_teacher_shares_it(distill, finished, tmp_path):
+    recipe = refining(finished / "out", tmp_path)
+    recipe.write_text(recipe.read_text().replace("[student]", "[student]\nbundle_weight = 0.5"))
+    assert "needs teachers" in distill("corpus", tmp_path / "run", recipe=recipe, succeeds=False)
+
+
 def test_a_second_run_does_not_start_over_from_its_own_result(distill, refined):
     before = read_bundle(refined / "model").hash
     distill("all", refined / "run", "-o", refined / "model", recipe=refined / "refine.toml")
