@@ -46,8 +46,8 @@ def _extent(chunks: Iterator[bytes]) -> tuple[int, int, bool, bool]:
         valueless = valueless or bool(_VALUELESS.search(xml))
         merged = merged or b"mergeCell" in xml
         if cells := _FILLED_CELL.findall(xml):
-            columns, numbers = zip(*cells, strict=True)
-            letters.update(columns)
+            names, numbers = zip(*cells, strict=True)
+            letters.update(names)
             rows = max(rows, *map(int, numbers))
             check_shape(rows)
     columns = max((column_index(column.decode()) + 1 for column in letters), default=0)
