@@ -37,7 +37,7 @@ class Objective(nn.Module):
         weight = batch["weight"].clone()
         weight[:, HEADS["care"]] = 0
         (slope,) = torch.autograd.grad(self._loss(batch | {"weight": weight}, still), still)
-        return self._nudge * functional.normalize(slope, dim=(1, 2))
+        return self._nudge * functional.normalize(slope.flatten(1)).view_as(slope)
 
     def _loss(self, batch: Batch, nudge: Tensor | float) -> Tensor:
         logits = self.network(batch["ids"], nudge)
