@@ -78,7 +78,7 @@ def _credits(counts: Mapping[str, int], inherited: Sequence[Sequence[str]]) -> s
 
 
 def _networks(run: Run, stages: Mapping[str, str]) -> str:
-    teachers, student = {f"teacher-{t.name}": t for t in run.recipe.teachers}, run.recipe.student
+    teachers, student = {t.stage: t for t in run.recipe.teachers}, run.recipe.student
     rows = [["Starting bundle", "–", "–", "–", student.bundle_weight]] if student.bundle_weight else []
     for name, stage in stages.items():
         if teacher := teachers.get(stage):

@@ -32,12 +32,12 @@ def tuned_answers(run: Run, model: Model) -> list[Answer]:
 def evaluate(run: Run) -> Path:
     """Write the model card and return its path."""
     bundle = run.finished("export", "export") / BUNDLE
-    stages = {f"Teacher {teacher.name}": f"teacher-{teacher.name}" for teacher in run.recipe.teachers}
+    stages = {f"Teacher {teacher.name}": teacher.stage for teacher in run.recipe.teachers}
     stages |= {"Student, no teacher": student_stage(run, taught=False), "Student": student_stage(run)}
     stages = {name: stage for name, stage in stages.items() if run.has(stage)}
     # An early pass that teaches nothing is only a step towards the teacher that goes on from it.
-    continued = {teacher.encoder for teacher in run.recipe.teachers}
-    steps = {f"teacher-{t.name}" for t in run.recipe.teachers if t.name in continued and not t.weight}
+    earlier = filter(None, map(run.recipe.pass_before, run.recipe.teachers))
+    steps = {teacher.stage for teacher in earlier if not teacher.weight}
     model_of, says = cache(partial(stage_model, run)), run.recipe.says
     models: dict[str, Model] = {}
     for name, stage in stages.items():

@@ -1,6 +1,7 @@
 """A recipe: every setting of a run, read from TOML."""
 
 from collections.abc import Mapping
+from fnmatch import fnmatchcase
 from pathlib import Path
 from random import Random
 from typing import Annotated, Literal, TypeVar
@@ -52,18 +53,21 @@ class Course(Schedule, kw_only=True, frozen=True):
     """A schedule that can read some sources more often than others."""
 
     #: How many times a pass reads each row of these sources. A fraction is the chance of one more.
+    #: A name may hold ``*``. A source's own name counts first, then the first that fits.
     drill: dict[str, Annotated[float, Meta(ge=0)]] = {}
     #: The same for every other source.
     review: Positive = 1.0
 
+    def _times(self, source: str) -> float:
+        fitting = (times for name, times in self.drill.items() if fnmatchcase(source, name))
+        return self.drill.get(source, next(fitting, self.review))
+
     def readings(self, source: str, random: Random) -> int:
-        return int(self.drill.get(source, self.review) + random.random())
+        return int(self._times(source) + random.random())
 
     def rows_read(self, counts: Mapping[str, int]) -> float:
         """How many rows the whole course reads, repeats included, given each source's number of rows."""
-        return self.epochs * sum(
-            count * self.drill.get(source, self.review) for source, count in counts.items()
-        )
+        return self.epochs * sum(count * self._times(source) for source, count in counts.items())
 
 
 class Teacher(Course, kw_only=True, frozen=True):
@@ -76,6 +80,10 @@ class Teacher(Course, kw_only=True, frozen=True):
     dropout: Share = 0.0
     #: Its say in the ensemble. At 0 it is trained and reported, but teaches nothing.
     weight: Annotated[float, Meta(ge=0)] = 1.0
+
+    @property
+    def stage(self) -> str:
+        return f"teacher-{self.name}"
 
 
 class Round(Course, kw_only=True, frozen=True):
@@ -137,6 +145,10 @@ class Recipe(Settings, kw_only=True, frozen=True):
         if self.student.bundle_weight and not (self.teachers and self.student.bundle):
             raise ValueError("bundle_weight needs teachers, and a student that starts from a bundle")
 
+    def pass_before(self, teacher: Teacher) -> Teacher | None:
+        """The teacher that this one goes on from, if it does."""
+        return next((other for other in self.teachers if other.name == teacher.encoder), None)
+
     @property
     def ensemble(self) -> list[Teacher]:
         return [teacher for teacher in self.teachers if teacher.weight]
@@ -144,7 +156,7 @@ class Recipe(Settings, kw_only=True, frozen=True):
     @property
     def says(self) -> dict[str, float]:
         """The stage of each network that teaches, and its say."""
-        says = {f"teacher-{teacher.name}": teacher.weight for teacher in self.ensemble}
+        says = {teacher.stage: teacher.weight for teacher in self.ensemble}
         return says | {START: self.student.bundle_weight} if self.student.bundle_weight else says
 
 

@@ -45,8 +45,9 @@ def _start(run: Run) -> Path:
 def train_student(run: Run, *, taught: bool = True) -> None:
     """Train the student, or the same student with no teacher, to show what distilling gains."""
     recipe, student = run.recipe, run.recipe.student
+    stamps = [(run.stamp(teacher.stage, "teacher"), teacher.weight) for teacher in recipe.ensemble if taught]
     earlier = [_start(run)]
-    teachers = {run.finished(stage, "teacher"): say for stage, say in recipe.says.items() if taught}
+    teachers = {run.folder / stage: say for stage, say in recipe.says.items() if taught}
     # Its earlier selves hold what a bundle learnt from its own teachers, and they outvote a stray label.
     self_taught = taught and not teachers and run.starting_bundle
 
@@ -63,7 +64,6 @@ def train_student(run: Run, *, taught: bool = True) -> None:
         fit(objective, partial(lessons.epoch, shape), shape, folder / CHECKPOINT, seed)
         finish(network, lessons.rows, folder)
 
-    stamps = [(run.stamp(folder.name, "teacher"), weight) for folder, weight in teachers.items()]
     common = (stamps, run.stamp("corpus", "corpus"), recipe.seed, recipe.window, recipe.noise)
     for number, shape in enumerate(student.rounds, 1):
         inputs = (common, replace(student, rounds=student.rounds[:number]))

@@ -33,13 +33,12 @@ def finish(network: Network, rows: Sequence[Row], folder: Path) -> None:
 
 def train_teacher(run: Run, teacher: Teacher) -> None:
     recipe, rows = run.recipe, labelled(run.corpus.train)
-    continues = any(other.name == teacher.encoder for other in recipe.teachers)
-    earlier = f"teacher-{teacher.encoder}" if continues else None
+    earlier = recipe.pass_before(teacher)
 
     def work(folder: Path) -> None:
         torch.manual_seed(recipe.seed)
         if earlier:
-            network = Network.load(run.folder / earlier)
+            network = Network.load(run.folder / earlier.stage)
         else:
             network = Network.pretrained(teacher.encoder, run.tokenizer, teacher.dropout)
         network.freeze(teacher.frozen_layers)
@@ -53,11 +52,11 @@ def train_teacher(run: Run, teacher: Teacher) -> None:
             ],
             teacher,
             folder / CHECKPOINT,
-            recipe.seed + continues,
+            recipe.seed + (recipe.teachers.index(teacher) if earlier else 0),
         )
         finish(network, rows, folder)
 
     settings = msgspec.structs.replace(teacher, weight=1.0)
-    origin = run.stamp(earlier, "teacher") if earlier else run.stamp("vocabulary", "corpus")
+    origin = run.stamp(earlier.stage, "teacher") if earlier else run.stamp("vocabulary", "corpus")
     inputs = (settings, rows, recipe.seed, recipe.window, recipe.noise, origin)
-    run.stage(f"teacher-{teacher.name}", inputs, work)
+    run.stage(teacher.stage, inputs, work)

@@ -79,6 +79,12 @@ def test_a_stage_out_of_order_names_the_one_to_run(distill, tmp_path):
     assert "chalknote-distill corpus" in distill("teacher", tmp_path, succeeds=False)
 
 
+def test_a_missing_teacher_is_named_before_any_student_is_built(distill, tmp_path):
+    distill("corpus", tmp_path)
+    assert "chalknote-distill teacher" in distill("student", tmp_path, succeeds=False)
+    assert not (tmp_path / "start").exists()
+
+
 def test_a_misspelt_setting_is_an_error(distill, tiny_recipe, tmp_path):
     recipe = tmp_path / "bad.toml"
     recipe.write_text(tiny_recipe.read_text().replace("frozen_layers", "frozen"))

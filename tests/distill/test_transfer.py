@@ -72,3 +72,9 @@ def test_a_course_reads_each_source_as_often_as_it_says():
     rare, rest = ([course.readings(source, random) for _ in range(2000)] for source in ("rare", "rest"))
     assert (set(rare), set(rest)) == ({2, 3}, {0, 1})
     assert 2 * sum(rare + rest) == pytest.approx(course.rows_read({"rare": 2000, "rest": 2000}), rel=0.03)
+
+
+def test_a_drill_names_sources_by_pattern_and_an_exact_name_wins():
+    course = Course(epochs=1, learning_rate=1, drill={"quiz-*": 2, "*-hard": 3, "quiz-old": 0})
+    sources = ("quiz-new", "quiz-hard", "exam-hard", "quiz-old", "exam")
+    assert [course.readings(source, Random(0)) for source in sources] == [2, 2, 3, 0, 1]
