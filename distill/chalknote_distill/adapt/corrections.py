@@ -29,7 +29,7 @@ _HOLD = torch.cat(
     [torch.full([at.stop - at.start], 0.5 if head in EXCLUSIVE else 0.1) for head, at in HEADS.items()]
 )
 #: The rows most like a correction are let go, because the school would judge them its own way too.
-_RELEASED = 10
+_RELEASED = 30
 #: The variance of the prior on each weight.
 _FREEDOM = 1000.0
 _BIAS = "heads.text.bias"
