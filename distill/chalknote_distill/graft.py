@@ -1,5 +1,6 @@
 """New rows from the parts of like ones, joined where they share words, which keeps most grammatical."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from random import Random
@@ -10,6 +11,7 @@ Words = list[str]
 # Stands as a word before each choice, so that the end of a stem brings its own choices along.
 _CHOICE = "␞"
 _FILLER_LENGTHS = (1, 2, 3)
+_SENTENCE_BREAK = re.compile(r"(?<=[.?!])\s+(?=[A-Z])")
 
 
 def _words(row: Row) -> Words:
@@ -23,6 +25,12 @@ def _row(words: Words) -> Row:
 
 def _neighbours(words: Words, at: int, length: int) -> tuple[str, str]:
     return "".join(words[:at][-1:]).lower(), "".join(words[at + length :][:1]).lower()
+
+
+def reask(scene: Row, asking: Row) -> Row:
+    """One question's setting with another's last sentence and choices: the same nouns, a different task."""
+    setting, task = _SENTENCE_BREAK.split(scene.text)[:-1], _SENTENCE_BREAK.split(asking.text)[-1]
+    return Row(id="", text=" ".join([*setting, task]), choices=asking.choices)
 
 
 class Grafter:

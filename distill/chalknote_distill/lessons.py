@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 from random import Random
 
@@ -10,7 +11,8 @@ import numpy as np
 from chalknote.model import Array
 from chalknote_distill.noise import Noiser
 from chalknote_distill.recipe import Round
-from chalknote_distill.recombine import Recombiner
+from chalknote_distill.recombine import Recombiner, new_rows
+from chalknote_distill.recombine_questions import questions_by_source
 from chalknote_distill.rows import Row
 from chalknote_distill.run import Run
 from chalknote_distill.soft_labels import Ids, Soft, ensemble_outputs
@@ -24,7 +26,8 @@ def transfer_rows(run: Run) -> list[Row]:
     """The corpus, and the unlabelled rows recombined from it."""
     rows, recipe = run.corpus.train, run.recipe
     recombiner = Recombiner(rows, Noiser(rows, recipe.noise), recipe.seed)
-    return [*rows, *recombiner.rows(recipe.student.recombined)]
+    questions = questions_by_source(rows, recipe.student.recombined_questions, recipe.seed)
+    return [*rows, *new_rows(chain(recombiner.rows(recipe.student.recombined), questions), rows)]
 
 
 def _blend(hard: Array, weight: Array, soft: Array, trust: Array, share: float) -> tuple[Array, Array]:
@@ -68,7 +71,8 @@ class Lessons:
             trust[HEADS["kind"]] = 0
         for head in mend:
             trust[HEADS[head]] = 0
-        target, weight = _blend(example.target, example.weight, soft.text.astype(np.float32), trust, share)
+        verdict = soft.text.astype(np.float32)
+        target, weight = _blend(example.target, example.weight, verdict, trust, share)
         if example.ids != clean.ids:
             return replace(example, target=target, weight=weight)
         token_trust = example.evidence_weight.copy()
@@ -77,7 +81,7 @@ class Lessons:
         evidence = _blend(
             example.evidence, example.evidence_weight, soft.evidence.astype(np.float32), token_trust, share
         )
-        return Example(example.ids, target, weight, *evidence, soft.hidden)
+        return Example(example.ids, target, weight, *evidence, soft.hidden, verdict, trust)
 
     def epoch(self, shape: Round, random: Random) -> list[Example]:
         examples = []

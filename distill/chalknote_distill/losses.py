@@ -1,5 +1,7 @@
 """The multi-task loss. Each part counts only where a row has its label, hard or soft."""
 
+from collections.abc import Mapping
+
 import torch
 from torch import Tensor
 from torch.nn import functional
@@ -13,6 +15,9 @@ IDEA_TO_TOPIC = torch.tensor([[float(topic_of(idea) == topic) for topic in TOPIC
 _HEAD_WEIGHTS = {"kind": 0.7, "facets": 1.0, "care": 1.0, "idea": 0.5, "standard": 0.4, "concepts": 1.5}
 _TOPIC_WEIGHT = 0.4
 _EVIDENCE_WEIGHT = 0.12
+_TEMPERATURE = 3.0
+# The cache holds half-precision numbers, which round to 0 below the one and to 1 within the other.
+_LEAST, _HALF_PRECISION = 6e-8, 2.5e-4
 
 
 def probabilities(text_logits: Tensor) -> Tensor:
@@ -48,6 +53,20 @@ def text_loss(logits: Tensor, batch: Batch, positive: Tensor | None = None) -> T
     topics = (logits[:, ideas].softmax(-1) @ to_topic).clamp_min(1e-9).log()
     wanted = (batch["target"] * batch["weight"])[:, ideas] @ to_topic
     return total - _TOPIC_WEIGHT * (wanted * topics).sum()
+
+
+def softened_loss(logits: Tensor, batch: Batch, weights: Mapping[str, float]) -> Tensor:
+    """The distance from the teachers at a high temperature (Hinton et al. 2015), on the heads named.
+
+    Most of their probabilities are near 0 or 1. Only at a high temperature does it show how near.
+    """
+    verdict = batch["verdict"].clamp(_LEAST, 1 - _HALF_PRECISION)
+    theirs = [
+        verdict[:, at].log() if head in EXCLUSIVE else verdict[:, at].logit() for head, at in HEADS.items()
+    ]
+    weight = torch.cat([batch["trust"][:, at] * weights.get(head, 0) for head, at in HEADS.items()], -1)
+    softened = {"target": probabilities(torch.cat(theirs, -1) / _TEMPERATURE), "weight": weight}
+    return _TEMPERATURE**2 * text_loss(logits / _TEMPERATURE, softened)
 
 
 def evidence_loss(logits: Tensor, batch: Batch) -> Tensor:

@@ -1,13 +1,13 @@
 """A network and its loss as one module, which is what the trainer takes."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from chalknote_distill.losses import evidence_loss, hidden_loss, rare_label_weights, text_loss
+from chalknote_distill.losses import evidence_loss, hidden_loss, rare_label_weights, softened_loss, text_loss
 from chalknote_distill.network import Network
 from chalknote_distill.targets import HEADS, Batch, Example
 
@@ -16,12 +16,18 @@ class Objective(nn.Module):
     positive: Tensor
 
     def __init__(
-        self, network: Network, examples: Sequence[Example], hidden_weight: float = 0.0, nudge: float = 0.0
+        self,
+        network: Network,
+        examples: Sequence[Example],
+        hidden_weight: float = 0.0,
+        nudge: float = 0.0,
+        softened: Mapping[str, float] | None = None,
     ) -> None:
         super().__init__()
         self.network = network
         self._hidden_weight = hidden_weight
         self._nudge = nudge
+        self._softened = softened or {}
         targets = torch.from_numpy(np.stack([example.target for example in examples]))
         weights = torch.from_numpy(np.stack([example.weight for example in examples]))
         self.register_buffer("positive", rare_label_weights(targets, weights))
@@ -44,6 +50,7 @@ class Objective(nn.Module):
         with torch.autocast(logits.text.device.type, enabled=False):
             loss = text_loss(logits.text, batch, self.positive) + evidence_loss(logits.evidence, batch)
             if "hidden" in batch:
+                loss = loss + softened_loss(logits.text, batch, self._softened)
                 loss = loss + self._hidden_weight * hidden_loss(
                     self.network.heads.imitation(logits.states), batch
                 )

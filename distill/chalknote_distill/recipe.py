@@ -19,6 +19,7 @@ START = "start"
 Count = Annotated[int, Meta(gt=0)]
 Positive = Annotated[float, Meta(gt=0)]
 Share = Annotated[float, Meta(ge=0, le=1)]
+Head = Literal["kind", "facets", "care", "idea", "standard", "concepts"]
 
 
 class Settings(Struct, kw_only=True, frozen=True, forbid_unknown_fields=True):
@@ -93,7 +94,9 @@ class Round(Course, kw_only=True, frozen=True):
     feed_forward: Count
     #: Heads that learn from the labels alone, to unlearn a mistake that the teachers share. The other
     #: heads keep the teachers of the round before.
-    mend: list[Literal["kind", "facets", "care", "idea", "standard", "concepts"]] = []
+    mend: list[Head] = []
+    #: Heads that also match the teachers at a high temperature, and how much that counts for each.
+    softened: dict[Head, Positive] = {}
     #: How far each row's word vectors are moved, all together, in the direction that most misleads the
     #: student. It then can't lean on one word, but a step takes two thirds longer.
     nudge: Annotated[float, Meta(ge=0)] = 0.0
@@ -110,6 +113,9 @@ class Student(Settings, kw_only=True, frozen=True):
     dropout: Share = 0.0
     #: Unlabelled texts to make by recombining the rows; repeats are dropped.
     recombined: Annotated[int, Meta(ge=0)] = 0
+    #: More of them, all questions: how many to make from the questions of these sources, and of no others.
+    #: A name may hold ``*``. A source belongs to the first name that fits.
+    recombined_questions: dict[str, Count] = {}
     #: The teachers' share of a target, where a row has a label too.
     soft_share: Share = 0.5
     hidden_weight: Annotated[float, Meta(ge=0)] = 1.0

@@ -44,7 +44,8 @@ def _save_compression(network: Network, sequences: Sequence[Ids], path: Path) ->
 def _read_cache(folder: Path) -> dict[Ids, Soft]:
     cache: dict[Ids, Soft] = {}
     for path in folder.glob("shard-*.pt"):
-        keys, text, evidence, hidden = torch.load(path)
+        # Mapped, so that every process shares one copy of a cache that runs to gigabytes.
+        keys, text, evidence, hidden = torch.load(path, mmap=True)
         cuts = np.cumsum([len(ids) for ids in keys])[:-1]
         parts = (text.numpy(), np.split(evidence.numpy(), cuts), np.split(hidden.numpy(), cuts))
         cache.update(zip(keys, map(Soft, *parts), strict=True))

@@ -57,7 +57,7 @@ def train_student(run: Run, *, taught: bool = True) -> None:
         selves = earlier[:-1] if shape.mend and number > 1 else earlier
         lessons = Lessons.of(run, dict.fromkeys(selves, 1.0) if self_taught else teachers)
         network = Network.load(earlier[-1])
-        objective = Objective(network, lessons.examples, student.hidden_weight, shape.nudge)
+        objective = Objective(network, lessons.examples, student.hidden_weight, shape.nudge, shape.softened)
         glance = replace(shape, epochs=1, drill={}, review=min(1, _IMPORTANCE_ROWS / len(lessons.rows)))
         sample = plan_batches(partial(lessons.epoch, glance), glance, -seed)
         prune(objective, sample, shape.heads, shape.feed_forward)

@@ -51,6 +51,9 @@ class Example:
     evidence_weight: Array
     #: The teacher's hidden state for each token, compressed.
     hidden: NDArray[np.float16] | None = None
+    #: The teachers' own probability for each text-level output, and how far each is trusted.
+    verdict: Array | None = None
+    trust: Array | None = None
 
 
 def text_targets(row: Row) -> tuple[Array, Array]:
@@ -125,7 +128,10 @@ def collate(examples: Sequence[Example]) -> Batch:
     if known:
         batch["hidden"] = torch.zeros(*batch["ids"].shape, known[0][1].shape[1])
         batch["hidden_weight"] = torch.zeros(batch["ids"].shape)
+        batch["verdict"], batch["trust"] = torch.zeros(2, *batch["target"].shape)
         for index, hidden in known:
+            for field in ("verdict", "trust"):
+                batch[field][index] = torch.from_numpy(getattr(examples[index], field))
             batch["hidden"][index, : len(hidden)] = hidden
             batch["hidden_weight"][index, : len(hidden)] = 1
     return batch

@@ -9,7 +9,7 @@ from chalknote.annotator import Pipeline
 from chalknote.questions import pooled
 from chalknote.results import FACETS
 from chalknote_distill.rows import Row
-from chalknote_distill.scheme import CONCEPTS, TOPICS
+from chalknote_distill.scheme import TOPICS
 
 _GRID = np.linspace(0.1, 0.9, 81)
 # Tuned above the promised 95%, because a threshold looks better on the rows that chose it.
@@ -62,10 +62,8 @@ def tune(model: Pipeline, rows: Sequence[Row]) -> None:
     questions = [(row, windows) for row, windows in scored if row.concepts is not None]
     if questions:
         concepts = np.array([pooled(windows, "concepts") for _, windows in questions])
-        thresholds.concepts = [
-            best_threshold(concepts[:, index], [concept in (row.concepts or []) for row, _ in questions])
-            for index, concept in enumerate(CONCEPTS)
-        ]
+        # Calibration has already used each concept's few labels. To use them again fits their noise.
+        thresholds.concepts = [best_threshold(scores, truth=scores) for scores in concepts.T]
         topics = np.array([pooled(windows, "topic") for _, windows in questions])
         right = [
             TOPICS[best] == row.topic for best, (row, _) in zip(topics.argmax(1), questions, strict=True)

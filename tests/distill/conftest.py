@@ -34,9 +34,10 @@ learning_rate = 1e-3
 encoder = {encoder}
 vocabulary = 80
 recombined = 40
+recombined_questions = {{ "*" = 20 }}
 rounds = [
     {{ heads = 3, feed_forward = 48, epochs = 0.5, learning_rate = 1e-3 }},
-    {{ heads = 2, feed_forward = 32, epochs = 1, learning_rate = 1e-3 }},
+    {{ heads = 2, feed_forward = 32, epochs = 1, learning_rate = 1e-3, softened = {{ concepts = 1 }} }},
 ]
 
 [export]

@@ -2,10 +2,11 @@ import pytest
 import torch
 
 from chalknote.tokens import Splitter
+from chalknote_distill.losses import probabilities, softened_loss
 from chalknote_distill.network import Network
 from chalknote_distill.objective import Objective
 from chalknote_distill.rows import Row
-from chalknote_distill.targets import HEADS, Encoder, collate
+from chalknote_distill.targets import HEADS, OUTPUTS, Encoder, collate
 from chalknote_distill.vocabulary import prune_vocabulary
 
 GOAL = {"id": "g", "text": "swim daily", "kind": "goal", "specific": True, "time_bound": False}
@@ -39,3 +40,19 @@ def test_a_nudge_makes_a_row_harder_but_only_in_training(tiny_encoder, tokenizer
     assert nudged.train()(batch) > plain.train()(batch)
     assert all(parameter.grad is None for parameter in network.parameters())
     assert nudged.eval()(batch) == plain.eval()(batch)
+
+
+def test_softening_draws_the_named_heads_to_the_teachers_logits_even_where_both_say_no():
+    theirs = torch.full((1, OUTPUTS), -5.0)
+    batch = {"verdict": probabilities(theirs), "trust": torch.ones(1, OUTPUTS)}
+
+    def slope(logits, batch):
+        logits = logits.clone().requires_grad_()
+        return torch.autograd.grad(softened_loss(logits, batch, {"concepts": 1}), logits)[0][0]
+
+    assert slope(theirs, batch).abs().max() < 1e-4
+    pull = slope(theirs - 4, batch)
+    assert (pull[HEADS["concepts"]] < -0.1).all()
+    assert not pull[: HEADS["concepts"].start].any()
+    assert not slope(theirs - 4, batch | {"trust": torch.zeros(1, OUTPUTS)}).any()
+    assert slope(theirs, batch | {"verdict": torch.eye(OUTPUTS)[-1:]}).isfinite().all()

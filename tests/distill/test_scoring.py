@@ -32,6 +32,12 @@ def test_thresholds_fall_between_the_classes():
     assert sure_threshold([0.99, 0.9, 0.8, 0.7], [True, True, False, True]) == 0.9
 
 
+def test_calibrated_scores_alone_give_a_threshold_of_half_their_best_f1():
+    scores = [n / 1000 for n in range(1000)]
+    best_f1 = 3 - 5**0.5
+    assert best_threshold(scores, truth=scores) == pytest.approx(best_f1 / 2, abs=0.02)
+
+
 def test_a_head_learns_only_from_rows_that_have_its_label(tiny_encoder):
     encode = Encoder(Splitter(prune_vocabulary(str(tiny_encoder), [], 80)), 32)
     goal = Row(id="g", text="swim", kind="goal", specific=True, measurable=False, time_bound=False)

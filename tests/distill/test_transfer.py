@@ -3,11 +3,13 @@ from random import Random
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
-from chalknote_distill.graft import Grafter
+from chalknote_distill.graft import Grafter, reask
 from chalknote_distill.noise import Noiser
 from chalknote_distill.recipe import Course, Noise
-from chalknote_distill.recombine import Recombiner
+from chalknote_distill.recombine import Recombiner, new_rows
+from chalknote_distill.recombine_questions import questions_by_source
 from chalknote_distill.rows import Row
 
 
@@ -26,7 +28,7 @@ ROWS = [
 
 
 def recombined(rows, count, seed=0):
-    return Recombiner(rows, Noiser(rows, Noise()), seed).rows(count)
+    return new_rows(Recombiner(rows, Noiser(rows, Noise()), seed).rows(count), rows)
 
 
 def test_crossing_joins_rows_at_a_shared_word_and_a_stems_end_keeps_its_choices():
@@ -41,6 +43,22 @@ def test_questions_borrow_only_within_their_topic():
     assert any(words & life for words in made)
     assert any(words & forces for words in made)
     assert not any(words & life and words & forces for words in made)
+
+
+def test_reasking_keeps_one_questions_setting_and_takes_anothers_task():
+    scene = question("A pond dries up. It is 2.5 m deep. Why?", "LS2", "heat", "frost")
+    made = reask(scene, question("Foxes leave. What changes next?", "LS2", "more voles", "less grass"))
+    assert made.text == "A pond dries up. It is 2.5 m deep. What changes next?"
+    assert made.choices == ["more voles", "less grass"]
+
+
+def test_each_named_source_is_recombined_alone_and_a_new_source_changes_no_others_rows():
+    exam = [replace(row, source="exam") for row in ROWS[2:4]]
+    quiz = [replace(row, source="quiz-new", topic="LS1") for row in ROWS[4:]]
+    counts = {"quiz-*": 50, "*": 30}
+    alone, together = (list(questions_by_source(rows, counts, 0)) for rows in (exam, exam + quiz))
+    assert (len(alone), together[50:]) == (30, alone)
+    assert not any({"Plants", "sun", "Frogs", "pond"} & set(row.text.split()) for row in together[:50])
 
 
 @given(st.integers())
@@ -61,9 +79,10 @@ def test_asking_for_more_rows_keeps_the_first_ones_and_so_the_teachers_cache():
 def test_recombined_rows_are_new_and_carry_no_label(rows, other_text, seed):
     rows = [*rows, Row(id="o", text=other_text, kind="other")]
     made = recombined(rows, 30, seed)
-    texts = {row.text for row in made}
-    assert len(texts) == len(made)
-    assert not texts & {"", *(row.text for row in rows)}
+    whole = {(row.text, *row.choices) for row in made}
+    assert len(whole) == len(made)
+    assert all(row.text for row in made)
+    assert not whole & {known for row in rows for known in ((row.text,), (row.text, *row.choices))}
     assert all(row == Row(id=row.id, source="recombined", text=row.text, choices=row.choices) for row in made)
 
 
