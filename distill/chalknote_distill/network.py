@@ -97,6 +97,12 @@ class Network(nn.Module):
         self.encoder.config.save_pretrained(folder)
         save_file(self.state_dict(), folder / "network.safetensors")
 
+    @torch.no_grad()
+    def blend(self, other: Self, share: float) -> None:
+        """Move every weight this share of the way to that of a network of the same shape."""
+        for own, theirs in zip(self.parameters(), other.parameters(), strict=True):
+            own.lerp_(theirs, share)
+
     def freeze(self, layers: int) -> None:
         if layers:
             self.encoder.requires_grad_(False)

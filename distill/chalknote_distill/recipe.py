@@ -100,6 +100,9 @@ class Round(Course, kw_only=True, frozen=True):
     #: How far each row's word vectors are moved, all together, in the direction that most misleads the
     #: student. It then can't lean on one word, but a step takes two thirds longer.
     nudge: Annotated[float, Meta(ge=0)] = 0.0
+    #: After the round, move the weights this share of the way back to those before the first round, to
+    #: regain what was forgotten (Wortsman et al. 2022). No round may have pruned them.
+    fall_back: Share = 0.0
 
 
 class Student(Settings, kw_only=True, frozen=True):

@@ -6,6 +6,7 @@ from pathlib import Path
 import torch
 from msgspec.structs import replace
 
+from chalknote.errors import ChalknoteError
 from chalknote_distill.lessons import Lessons
 from chalknote_distill.network import Network
 from chalknote_distill.objective import Objective
@@ -61,7 +62,12 @@ def train_student(run: Run, *, taught: bool = True) -> None:
         glance = replace(shape, epochs=1, drill={}, review=min(1, _IMPORTANCE_ROWS / len(lessons.rows)))
         sample = plan_batches(partial(lessons.epoch, glance), glance, -seed)
         prune(objective, sample, shape.heads, shape.feed_forward)
+        start = Network.load(earlier[0]) if shape.fall_back else None
+        if start and start.encoder.num_parameters() != network.encoder.num_parameters():
+            raise ChalknoteError("fall_back needs a student that no round has pruned.")
         fit(objective, partial(lessons.epoch, shape), shape, folder / CHECKPOINT, seed)
+        if start:
+            network.blend(start, shape.fall_back)
         finish(network, lessons.rows, folder)
 
     common = (stamps, run.stamp("corpus", "corpus"), recipe.seed, recipe.window, recipe.noise)

@@ -11,6 +11,7 @@ from chalknote.bundle import DEFAULT_BUNDLE, GRAPH, TOKENIZER, read_bundle, writ
 from chalknote.tokens import Splitter
 from chalknote_distill.adapt.corrections import add_shift
 from chalknote_distill.calibration import read_out
+from chalknote_distill.network import Network
 from chalknote_distill.recipe import RECIPES, Recipe, read_recipe
 from chalknote_distill.restore import restore
 from chalknote_distill.targets import OUTPUTS
@@ -84,6 +85,20 @@ def test_a_bundle_teaches_beside_a_new_teacher(distill, finished, tiny_encoder, 
     card = (tmp_path / "model" / "MODEL_CARD.md").read_text(encoding="utf-8")
     assert "| Starting bundle | Teacher new | Ensemble | Student |" in card
     assert "| Starting bundle | – | – | – | 0.5 |" in card
+
+
+def test_falling_all_the_way_back_gives_the_starting_weights_unless_pruned(distill, finished, tmp_path):
+    recipe, run = refining(finished / "out", tmp_path), tmp_path / "run"
+    recipe.write_text(recipe.read_text().replace("nudge = 0.1", "fall_back = 1"))
+    distill("corpus", run, recipe=recipe)
+    distill("student", run, recipe=recipe)
+    start, moved, back = (
+        Network.load(run / s).heads.text.weight for s in ("start", "student-2", "student-3")
+    )
+    assert torch.allclose(back, start)
+    assert not torch.allclose(moved, start)
+    recipe.write_text(recipe.read_text().replace("feed_forward = 32", "feed_forward = 16"))
+    assert "no round has pruned" in distill("student", run, recipe=recipe, succeeds=False)
 
 
 def test_a_bundles_say_is_refused_where_no_teacher_shares_it(distill, finished, tmp_path):
