@@ -9,6 +9,7 @@ from torch.nn import functional
 
 from chalknote_distill.losses import evidence_loss, hidden_loss, rare_label_weights, softened_loss, text_loss
 from chalknote_distill.network import Network
+from chalknote_distill.recipe import Head
 from chalknote_distill.targets import HEADS, Batch, Example
 
 
@@ -21,13 +22,13 @@ class Objective(nn.Module):
         examples: Sequence[Example],
         hidden_weight: float = 0.0,
         nudge: float = 0.0,
-        softened: Mapping[str, float] | None = None,
+        softened: Mapping[Head, float] | None = None,
     ) -> None:
         super().__init__()
         self.network = network
         self._hidden_weight = hidden_weight
         self._nudge = nudge
-        self._softened = softened or {}
+        self._softened = {str(head): weight for head, weight in (softened or {}).items()}
         targets = torch.from_numpy(np.stack([example.target for example in examples]))
         weights = torch.from_numpy(np.stack([example.weight for example in examples]))
         self.register_buffer("positive", rare_label_weights(targets, weights))
