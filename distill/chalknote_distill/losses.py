@@ -6,6 +6,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from chalknote_distill.recipe import Head
 from chalknote_distill.scheme import IDEAS, TOPICS, topic_of
 from chalknote_distill.targets import EXCLUSIVE, HEADS, Batch
 
@@ -55,7 +56,7 @@ def text_loss(logits: Tensor, batch: Batch, positive: Tensor | None = None) -> T
     return total - _TOPIC_WEIGHT * (wanted * topics).sum()
 
 
-def softened_loss(logits: Tensor, batch: Batch, weights: Mapping[str, float]) -> Tensor:
+def softened_loss(logits: Tensor, batch: Batch, weights: Mapping[Head, float]) -> Tensor:
     """The distance from the teachers at a high temperature (Hinton et al. 2015), on the heads named.
 
     Most of their probabilities are near 0 or 1. Only at a high temperature does it show how near.
@@ -64,7 +65,9 @@ def softened_loss(logits: Tensor, batch: Batch, weights: Mapping[str, float]) ->
     theirs = [
         verdict[:, at].log() if head in EXCLUSIVE else verdict[:, at].logit() for head, at in HEADS.items()
     ]
-    weight = torch.cat([batch["trust"][:, at] * weights.get(head, 0) for head, at in HEADS.items()], -1)
+    weight = torch.zeros_like(verdict)
+    for head, strength in weights.items():
+        weight[:, HEADS[head]] = strength * batch["trust"][:, HEADS[head]]
     softened = {"target": probabilities(torch.cat(theirs, -1) / _TEMPERATURE), "weight": weight}
     return _TEMPERATURE**2 * text_loss(logits / _TEMPERATURE, softened)
 

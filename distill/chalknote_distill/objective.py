@@ -28,7 +28,7 @@ class Objective(nn.Module):
         self.network = network
         self._hidden_weight = hidden_weight
         self._nudge = nudge
-        self._softened = {str(head): weight for head, weight in (softened or {}).items()}
+        self._softened = softened
         targets = torch.from_numpy(np.stack([example.target for example in examples]))
         weights = torch.from_numpy(np.stack([example.weight for example in examples]))
         self.register_buffer("positive", rare_label_weights(targets, weights))
@@ -51,7 +51,8 @@ class Objective(nn.Module):
         with torch.autocast(logits.text.device.type, enabled=False):
             loss = text_loss(logits.text, batch, self.positive) + evidence_loss(logits.evidence, batch)
             if "hidden" in batch:
-                loss = loss + softened_loss(logits.text, batch, self._softened)
+                if self._softened:
+                    loss = loss + softened_loss(logits.text, batch, self._softened)
                 loss = loss + self._hidden_weight * hidden_loss(
                     self.network.heads.imitation(logits.states), batch
                 )
