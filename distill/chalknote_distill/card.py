@@ -67,7 +67,7 @@ def _credits(counts: Mapping[str, int], inherited: Sequence[Sequence[str]]) -> s
     credits = tomllib.loads((_HERE / "credits.toml").read_text(encoding="utf-8"))
     totals: dict[str, int] = {}
     for source, count in counts.items():
-        key = "written" if source.startswith("written") else source
+        key = next((family for family in ("written", "recombined") if source.startswith(family)), source)
         totals[key] = totals.get(key, 0) + count
     rows = [
         [credits.get(key, [key])[0], f"{count:,}", credits.get(key, ["not recorded"])[-1]]
@@ -94,7 +94,10 @@ def _networks(run: Run, stages: Mapping[str, str]) -> str:
         # A local folder's full path would say more about the machine than about the model.
         origin = Path(encoder).name if Path(encoder).exists() else encoder
         stock = sum(_sources(run, stage).values())
-        rows.append([name, origin, f"{stock:,}", f"{read:,.0f}", teacher.weight if teacher else "–"])
+        say = (
+            "–" if not teacher else "teaches goals" if teacher == run.recipe.goal_teacher else teacher.weight
+        )
+        rows.append([name, origin, f"{stock:,}", f"{read:,.0f}", say])
     return markdown_table(["Network", "From", "Rows", "Rows read, with repeats", "Say in the ensemble"], rows)
 
 

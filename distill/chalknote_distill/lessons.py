@@ -11,11 +11,16 @@ import numpy as np
 from chalknote.model import Array
 from chalknote_distill.noise import Noiser
 from chalknote_distill.recipe import Round
-from chalknote_distill.recombine import Recombiner, new_rows
-from chalknote_distill.recombine_questions import questions_by_source
+from chalknote_distill.recombine import (
+    RECOMBINED_GOALS,
+    Recombiner,
+    goals_by_source,
+    new_rows,
+    questions_by_source,
+)
 from chalknote_distill.rows import Row
 from chalknote_distill.run import Run
-from chalknote_distill.soft_labels import Ids, Soft, ensemble_outputs
+from chalknote_distill.soft_labels import Ids, Soft, ensemble_outputs, share_axes
 from chalknote_distill.targets import HEADS, OUTPUTS, Example
 from chalknote_distill.teacher import labelled
 
@@ -24,10 +29,27 @@ _TAGS = slice(HEADS["idea"].start, OUTPUTS)
 
 def transfer_rows(run: Run) -> list[Row]:
     """The corpus, and the unlabelled rows recombined from it."""
-    rows, recipe = run.corpus.train, run.recipe
-    recombiner = Recombiner(rows, Noiser(rows, recipe.noise), recipe.seed)
-    questions = questions_by_source(rows, recipe.student.recombined_questions, recipe.seed)
-    return [*rows, *new_rows(chain(recombiner.rows(recipe.student.recombined), questions), rows)]
+    rows, student, seed = run.corpus.train, run.recipe.student, run.recipe.seed
+    noiser = Noiser(rows, run.recipe.noise)
+    any_kind = Recombiner(rows, noiser, seed).rows(student.recombined)
+    questions = questions_by_source(rows, student.recombined_questions, seed)
+    goals = goals_by_source(rows, student.recombined_goals, noiser, seed)
+    known = [*rows, *new_rows(chain(any_kind, questions), rows)]
+    return [*known, *new_rows(goals, known, RECOMBINED_GOALS)]
+
+
+def _soft_labels(run: Run, teachers: Mapping[Path, float], rows: Sequence[Row]) -> dict[Ids, Soft]:
+    specialist = run.recipe.goal_teacher
+    goals: list[Ids] = []
+    rest: list[Ids] = []
+    for row in rows:
+        is_goal = row.kind in ("goal", "fragment") or row.source == RECOMBINED_GOALS
+        (goals if specialist and is_goal else rest).append(tuple(run.encoder(row).ids))
+    soft = ensemble_outputs(teachers, rest)
+    if specialist:
+        share_axes(next(iter(teachers)), run.folder / specialist.stage)
+        soft |= ensemble_outputs({run.folder / specialist.stage: 1.0}, goals)
+    return soft
 
 
 def _blend(hard: Array, weight: Array, soft: Array, trust: Array, share: float) -> tuple[Array, Array]:
@@ -53,7 +75,7 @@ class Lessons:
         if not teachers:
             return cls(run, labelled(run.corpus.train), {})
         rows = transfer_rows(run)
-        return cls(run, rows, ensemble_outputs(teachers, [tuple(run.encoder(row).ids) for row in rows]))
+        return cls(run, rows, _soft_labels(run, teachers, rows))
 
     def _taught(self, row: Row, example: Example, clean: Example, mend: Sequence[str]) -> Example:
         """A noisy copy keeps the teachers' verdicts on the clean text, but not those on each token."""

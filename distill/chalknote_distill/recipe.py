@@ -79,7 +79,7 @@ class Teacher(Course, kw_only=True, frozen=True):
     #: Lowest layers left as they are, with the embeddings. They then need no backward pass.
     frozen_layers: Annotated[int, Meta(ge=0)] = 0
     dropout: Share = 0.0
-    #: Its say in the ensemble. At 0 it is trained and reported, but teaches nothing.
+    #: Its say in the ensemble. At 0 it is trained and reported, but has none.
     weight: Annotated[float, Meta(ge=0)] = 1.0
 
     @property
@@ -119,6 +119,11 @@ class Student(Settings, kw_only=True, frozen=True):
     #: More of them, all questions: how many to make from the questions of these sources, and of no others.
     #: A name may hold ``*``. A source belongs to the first name that fits.
     recombined_questions: dict[str, Count] = {}
+    #: The same for goals. These rows have the source "recombined-goals".
+    recombined_goals: dict[str, Count] = {}
+    #: A later pass of the ensemble's first teacher, which teaches goals in the ensemble's place. After a
+    #: round of new goals, the questions then need not be read again, which is most of the teachers' work.
+    goal_teacher: str | None = None
     #: The teachers' share of a target, where a row has a label too.
     soft_share: Share = 0.5
     hidden_weight: Annotated[float, Meta(ge=0)] = 1.0
@@ -153,6 +158,10 @@ class Recipe(Settings, kw_only=True, frozen=True):
             raise ValueError("At least one teacher needs a weight above 0")
         if self.student.bundle_weight and not (self.teachers and self.student.bundle):
             raise ValueError("bundle_weight needs teachers, and a student that starts from a bundle")
+        if self.student.goal_teacher and not (
+            self.goal_teacher and self.pass_before(self.goal_teacher) == self.ensemble[0]
+        ):
+            raise ValueError("goal_teacher must name a teacher that goes on from the ensemble's first")
 
     def pass_before(self, teacher: Teacher) -> Teacher | None:
         """The teacher that this one goes on from, if it does."""
@@ -161,6 +170,10 @@ class Recipe(Settings, kw_only=True, frozen=True):
     @property
     def ensemble(self) -> list[Teacher]:
         return [teacher for teacher in self.teachers if teacher.weight]
+
+    @property
+    def goal_teacher(self) -> Teacher | None:
+        return next((other for other in self.teachers if other.name == self.student.goal_teacher), None)
 
     @property
     def says(self) -> dict[str, float]:

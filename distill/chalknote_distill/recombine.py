@@ -1,6 +1,7 @@
 """New unlabelled rows, made from the parts of labelled ones, for the teachers to label."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from fnmatch import fnmatchcase
 from random import Random
 
 from chalknote.results import Role
@@ -8,6 +9,8 @@ from chalknote_distill.graft import Grafter
 from chalknote_distill.noise import FOLLOW_UP_SOURCE, Noiser, splice
 from chalknote_distill.recombine_questions import QuestionRecombiner
 from chalknote_distill.rows import Row
+
+RECOMBINED_GOALS = "recombined-goals"
 
 _LEAD_INS = (
     "my goal is to ", "i want to ", "i will ", "i would like to ", "i plan to ", "i hope to ",
@@ -21,7 +24,7 @@ def _bounds(row: Row, role: Role) -> tuple[int, int] | None:
 
 
 class Recombiner:
-    def __init__(self, rows: Sequence[Row], noiser: Noiser, seed: int) -> None:
+    def __init__(self, rows: Sequence[Row], noiser: Noiser, seed: int | str) -> None:
         self._random = Random(seed)
         self._noiser = noiser
         self._goals = [row for row in rows if row.kind == "goal"]
@@ -84,14 +87,33 @@ class Recombiner:
             yield self._random.choices((self._goal, self._other_text, self._question), weights)[0]()
 
 
-def new_rows(made: Iterable[Row], corpus: Sequence[Row]) -> list[Row]:
+def _stocks(rows: Sequence[Row], names: Iterable[str]) -> Iterator[tuple[str, list[Row]]]:
+    """Each name has its own stock and seed, so a change to one source leaves the others' rows cached."""
+    for name in names:
+        yield name, [row for row in rows if fnmatchcase(row.source, name)]
+        rows = [row for row in rows if not fnmatchcase(row.source, name)]
+
+
+def questions_by_source(rows: Sequence[Row], counts: Mapping[str, int], seed: int) -> Iterator[Row]:
+    for name, stock in _stocks(rows, counts):
+        make = QuestionRecombiner(stock, Random(f"{seed}-{name}"))
+        for _ in range(counts[name] if make.questions else 0):
+            yield make()
+
+
+def goals_by_source(
+    rows: Sequence[Row], counts: Mapping[str, int], noiser: Noiser, seed: int
+) -> Iterator[Row]:
+    for name, stock in _stocks([row for row in rows if row.kind == "goal"], counts):
+        yield from Recombiner(stock, noiser, f"{seed}-{name}").rows(counts[name])
+
+
+def new_rows(made: Iterable[Row], corpus: Sequence[Row], source: str = "recombined") -> list[Row]:
     """The rows whose text is new, without whatever labels their parts had."""
     known = {(row.text, *row.choices) for row in corpus} | {(row.text,) for row in corpus}
     rows: list[Row] = []
     for row in made:
         if (text := row.text.strip()) and (key := (text, *row.choices)) not in known:
             known.add(key)
-            rows.append(
-                Row(id=f"recombined-{len(rows)}", source="recombined", text=text, choices=row.choices)
-            )
+            rows.append(Row(id=f"{source}-{len(rows)}", source=source, text=text, choices=row.choices))
     return rows

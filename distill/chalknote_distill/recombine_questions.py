@@ -1,8 +1,7 @@
 """New unlabelled questions, made from the parts of labelled ones on the same topic."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from fnmatch import fnmatchcase
+from collections.abc import Sequence
 from random import Random
 
 from chalknote_distill.graft import Grafter, reask
@@ -42,12 +41,3 @@ class QuestionRecombiner:
         else:
             row = grafter.cross(question) if change == "cross" else grafter.refill(question)
         return stem_only(row) if random.random() < _STEM_ONLY else row
-
-
-def questions_by_source(rows: Sequence[Row], counts: Mapping[str, int], seed: int) -> Iterator[Row]:
-    """Each name has its own stock and seed, so a change to one source leaves the others' rows cached."""
-    for name, count in counts.items():
-        make = QuestionRecombiner([r for r in rows if fnmatchcase(r.source, name)], Random(f"{seed}-{name}"))
-        rows = [row for row in rows if not fnmatchcase(row.source, name)]
-        for _ in range(count if make.questions else 0):
-            yield make()

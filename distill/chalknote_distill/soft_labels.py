@@ -1,5 +1,6 @@
 """The teachers' outputs on the student's texts, cached so that no text is read twice."""
 
+import shutil
 from collections.abc import Mapping, Sequence
 from itertools import islice
 from pathlib import Path
@@ -39,6 +40,13 @@ def _save_compression(network: Network, sequences: Sequence[Ids], path: Path) ->
     axes = torch.linalg.eigh(states.T.cov()).eigenvectors.flip(1)[:, :HIDDEN_WIDTH]
     axes = torch.nn.functional.pad(axes, (0, HIDDEN_WIDTH - axes.shape[1]))
     _save((mean, axes / ((states - mean) @ axes).std()), path)
+
+
+def share_axes(teacher_folder: Path, later_pass: Path) -> None:
+    """Compress a later pass's states as its teacher's are, so that one student can imitate both."""
+    if accelerator().is_main_process:
+        (later_pass / "soft").mkdir(exist_ok=True)
+        shutil.copyfile(teacher_folder / "soft" / "axes.pt", later_pass / "soft" / "axes.pt")
 
 
 def _read_cache(folder: Path) -> dict[Ids, Soft]:

@@ -1,6 +1,6 @@
 """The student stage: prune a small encoder in rounds, training it after each."""
 
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 import torch
@@ -47,16 +47,21 @@ def train_student(run: Run, *, taught: bool = True) -> None:
     """Train the student, or the same student with no teacher, to show what distilling gains."""
     recipe, student = run.recipe, run.recipe.student
     stamps = [(run.stamp(teacher.stage, "teacher"), teacher.weight) for teacher in recipe.ensemble if taught]
+    if taught and recipe.goal_teacher:
+        stamps.append((run.stamp(recipe.goal_teacher.stage, "teacher"), 1.0))
     earlier = [_start(run)]
     teachers = {run.folder / stage: say for stage, say in recipe.says.items() if taught}
     # Its earlier selves hold what a bundle learnt from its own teachers, and they outvote a stray label.
     self_taught = taught and not teachers and run.starting_bundle
 
+    # Rounds with the same teachers share their lessons, which take minutes to gather.
+    taught_by = cache(partial(Lessons.of, run, teachers))
+
     def work(number: int, shape: Round, folder: Path) -> None:
         seed = recipe.seed + number
         torch.manual_seed(seed)
         selves = earlier[:-1] if shape.mend and number > 1 else earlier
-        lessons = Lessons.of(run, dict.fromkeys(selves, 1.0) if self_taught else teachers)
+        lessons = Lessons.of(run, dict.fromkeys(selves, 1.0)) if self_taught else taught_by()
         network = Network.load(earlier[-1])
         objective = Objective(network, lessons.examples, student.hidden_weight, shape.nudge, shape.softened)
         glance = replace(shape, epochs=1, drill={}, review=min(1, _IMPORTANCE_ROWS / len(lessons.rows)))

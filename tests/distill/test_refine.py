@@ -14,6 +14,8 @@ from chalknote_distill.calibration import read_out
 from chalknote_distill.network import Network
 from chalknote_distill.recipe import RECIPES, Recipe, read_recipe
 from chalknote_distill.restore import restore
+from chalknote_distill.run import Run
+from chalknote_distill.soft_labels import _read_cache
 from chalknote_distill.targets import OUTPUTS
 
 RECIPE = """
@@ -85,6 +87,38 @@ def test_a_bundle_teaches_beside_a_new_teacher(distill, finished, tiny_encoder, 
     card = (tmp_path / "model" / "MODEL_CARD.md").read_text(encoding="utf-8")
     assert "| Starting bundle | Teacher new | Ensemble | Student |" in card
     assert "| Starting bundle | – | – | – | 0.5 |" in card
+
+
+def with_goal_teacher(recipe, encoder, later_encoder):
+    course = "epochs = 1, learning_rate = 1e-3"
+    table = f"""teachers = [
+        {{ name = "new", encoder = {json.dumps(str(encoder))}, {course} }},
+        {{ name = "goals", encoder = {json.dumps(str(later_encoder))}, weight = 0, {course} }},
+    ]
+    [student]
+    goal_teacher = "goals"
+    recombined_goals = {{ "*" = 20 }}"""
+    recipe.write_text(recipe.read_text().replace("[student]", table))
+    return recipe
+
+
+def test_a_goal_teacher_reads_the_goals_and_the_ensemble_the_rest(distill, finished, tiny_encoder, tmp_path):
+    recipe = with_goal_teacher(refining(finished / "out", tmp_path), tiny_encoder, "new")
+    run = Run(read_recipe(recipe, Recipe), tmp_path / "run")
+    distill("all", run.folder, "-o", tmp_path / "model", recipe=recipe)
+    ensemble, specialist = (run.folder / stage / "soft" for stage in ("teacher-new", "teacher-goals"))
+    goals = {tuple(run.encoder(row).ids) for row in run.corpus.train if row.kind == "goal"}
+    rest = {tuple(run.encoder(row).ids) for row in run.corpus.train if row.kind != "goal"}
+    assert _read_cache(ensemble).keys() == rest
+    assert _read_cache(specialist).keys() > goals
+    assert (ensemble / "axes.pt").read_bytes() == (specialist / "axes.pt").read_bytes()
+    card = (tmp_path / "model" / "MODEL_CARD.md").read_text(encoding="utf-8")
+    assert card.count("| teaches goals |") == card.count("| Recombined from") == 1
+
+
+def test_a_goal_teacher_must_go_on_from_the_first_teacher(distill, finished, tiny_encoder, tmp_path):
+    recipe = with_goal_teacher(refining(finished / "out", tmp_path), tiny_encoder, tiny_encoder)
+    assert "goal_teacher must" in distill("corpus", tmp_path / "run", recipe=recipe, succeeds=False)
 
 
 def test_falling_all_the_way_back_gives_the_starting_weights_unless_pruned(distill, finished, tmp_path):

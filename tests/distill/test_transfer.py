@@ -8,8 +8,7 @@ from msgspec.structs import replace
 from chalknote_distill.graft import Grafter, reask
 from chalknote_distill.noise import Noiser
 from chalknote_distill.recipe import Course, Noise
-from chalknote_distill.recombine import Recombiner, new_rows
-from chalknote_distill.recombine_questions import questions_by_source
+from chalknote_distill.recombine import Recombiner, goals_by_source, new_rows, questions_by_source
 from chalknote_distill.rows import Row
 
 
@@ -59,6 +58,14 @@ def test_each_named_source_is_recombined_alone_and_a_new_source_changes_no_other
     alone, together = (list(questions_by_source(rows, counts, 0)) for rows in (exam, exam + quiz))
     assert (len(alone), together[50:]) == (30, alone)
     assert not any({"Plants", "sun", "Frogs", "pond"} & set(row.text.split()) for row in together[:50])
+
+
+def test_goals_are_recombined_from_the_goals_of_the_named_sources_alone():
+    rows = [*(replace(row, source="class") for row in ROWS), Row(id="c", text="try to knit", kind="goal")]
+    made = list(goals_by_source(rows, {"class": 200, "absent": 9}, Noiser(rows, Noise()), 0))
+    assert len(made) == 200
+    assert "I will learn to paint the fence" in {row.text for row in made}
+    assert not any({"knit", "Plants", "Magnets"} & set(row.text.split()) for row in made)
 
 
 @given(st.integers())
