@@ -20,10 +20,15 @@ def test_windows_cover_every_token_and_none_overruns(length, size):
 @given(st.lists(st.integers(0, 8).map(lambda n: n / 8), min_size=1, max_size=12))
 def test_the_best_run_is_the_best_of_all_runs(scores):
     def gain(first, last):
-        return sum(score - 0.5 for score in scores[first : last + 1])
+        return sum(score - max(scores) / 2 for score in scores[first : last + 1])
 
     runs = [(first, last) for last in range(len(scores)) for first in range(last + 1)]
     assert gain(*best_run(scores, 0.5)) == max(gain(*run) for run in runs)
+
+
+@pytest.mark.parametrize("strength", [1, 0.5, 0.05])
+def test_faint_evidence_is_marked_as_fully_as_strong(strength):
+    assert best_run([strength * score for score in (0.1, 0.5, 0.9, 1, 0.8, 0.2)], 0.6) == (2, 4)
 
 
 def test_a_quotation_is_the_sentence_at_the_position():

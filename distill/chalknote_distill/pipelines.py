@@ -28,7 +28,7 @@ def untuned_manifest(run: Run) -> Manifest:
         goal_window=0.2,
         facets=dict.fromkeys(FACETS, 0.5),
         care=0.5,
-        evidence=0.4,
+        evidence=0.6,
         concepts=[0.5] * len(CONCEPTS),
         sure_facet=0.7,
         sure_topic=0.9,

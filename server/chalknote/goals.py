@@ -14,8 +14,12 @@ EVIDENCE: dict[Facet, tuple[Role, bool]] = {
 }
 
 
-def best_run(scores: list[float], threshold: float) -> tuple[int, int]:
-    """The first and last index of the run whose scores pass the threshold by most in sum."""
+def best_run(scores: list[float], share: float) -> tuple[int, int]:
+    """The first and last index of the run whose scores pass this share of the highest by most in sum.
+
+    A fixed threshold would cut faint evidence down to one word, and pad strong evidence with its neighbours.
+    """
+    threshold = share * max(scores)
     best, best_sum = (0, 0), float("-inf")
     first, total = 0, 0.0
     for index, score in enumerate(scores):
@@ -27,8 +31,8 @@ def best_run(scores: list[float], threshold: float) -> tuple[int, int]:
     return best
 
 
-def _span(role: Role, window: Window, tokens: Tokens, threshold: float) -> Span:
-    first, last = best_run(window.scores.evidence[:, ROLES.index(role)].tolist(), threshold)
+def _span(role: Role, window: Window, tokens: Tokens, share: float) -> Span:
+    first, last = best_run(window.scores.evidence[:, ROLES.index(role)].tolist(), share)
     return {
         "role": role,
         "start": tokens.word_bounds(window.start + first)[0],

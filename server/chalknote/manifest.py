@@ -44,6 +44,7 @@ class Thresholds(Struct):
     goal_window: float
     facets: dict[Facet, float]
     care: float
+    #: A share of the highest score for the same role in the window.
     evidence: float
     concepts: list[float]
     sure_facet: float

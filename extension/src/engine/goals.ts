@@ -22,8 +22,9 @@ function evidenceFor(role: Role, { scores }: Window): number[] {
   return Array.from(scores.evidence).filter((_, index) => index % ROLES.length === column);
 }
 
-/** The first and last index of the run whose scores pass the threshold by most in sum. */
-function bestRun(scores: readonly number[], threshold: number): [number, number] {
+/** The first and last index of the run whose scores pass this share of the highest by most in sum. */
+function bestRun(scores: readonly number[], share: number): [number, number] {
+  const threshold = share * Math.max(...scores);
   let run: [number, number] = [0, 0];
   let [bestSum, first, total] = [-Infinity, 0, 0];
   for (const [index, score] of scores.entries()) {
@@ -34,8 +35,8 @@ function bestRun(scores: readonly number[], threshold: number): [number, number]
   return run;
 }
 
-function marked(role: Role, window: Window, { words }: Tokens, threshold: number): Bounds {
-  const [first, last] = bestRun(evidenceFor(role, window), threshold);
+function marked(role: Role, window: Window, { words }: Tokens, share: number): Bounds {
+  const [first, last] = bestRun(evidenceFor(role, window), share);
   return { start: at(words, window.start + first).start, end: at(words, window.start + last).end };
 }
 
