@@ -83,7 +83,9 @@ def _networks(run: Run, stages: Mapping[str, str]) -> str:
     for name, stage in stages.items():
         if teacher := teachers.get(stage):
             encoder, read = teacher.encoder, teacher.rows_read(_sources(run, stage))
+            say = "teaches goals" if teacher == run.recipe.goal_teacher else teacher.weight
         else:
+            say = "–"
             encoder, taught = student.encoder, stage == student_stage(run)
             if run.starting_bundle:
                 encoder = f"the bundle `{read_bundle(run.starting_bundle).hash[:12]}`"
@@ -94,9 +96,6 @@ def _networks(run: Run, stages: Mapping[str, str]) -> str:
         # A local folder's full path would say more about the machine than about the model.
         origin = Path(encoder).name if Path(encoder).exists() else encoder
         stock = sum(_sources(run, stage).values())
-        say = (
-            "–" if not teacher else "teaches goals" if teacher == run.recipe.goal_teacher else teacher.weight
-        )
         rows.append([name, origin, f"{stock:,}", f"{read:,.0f}", say])
     return markdown_table(["Network", "From", "Rows", "Rows read, with repeats", "Say in the ensemble"], rows)
 

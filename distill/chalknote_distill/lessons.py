@@ -1,7 +1,7 @@
 """What the student trains on: each row's labels, blended with what the teachers made of it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import chain
 from pathlib import Path
 from random import Random
@@ -31,25 +31,11 @@ def transfer_rows(run: Run) -> list[Row]:
     """The corpus, and the unlabelled rows recombined from it."""
     rows, student, seed = run.corpus.train, run.recipe.student, run.recipe.seed
     noiser = Noiser(rows, run.recipe.noise)
-    any_kind = Recombiner(rows, noiser, seed).rows(student.recombined)
+    any_kind = Recombiner(rows, noiser, seed).rows(student.recombined) if student.recombined else ()
     questions = questions_by_source(rows, student.recombined_questions, seed)
     goals = goals_by_source(rows, student.recombined_goals, noiser, seed)
     known = [*rows, *new_rows(chain(any_kind, questions), rows)]
     return [*known, *new_rows(goals, known, RECOMBINED_GOALS)]
-
-
-def _soft_labels(run: Run, teachers: Mapping[Path, float], rows: Sequence[Row]) -> dict[Ids, Soft]:
-    specialist = run.recipe.goal_teacher
-    goals: list[Ids] = []
-    rest: list[Ids] = []
-    for row in rows:
-        is_goal = row.kind in ("goal", "fragment") or row.source == RECOMBINED_GOALS
-        (goals if specialist and is_goal else rest).append(tuple(run.encoder(row).ids))
-    soft = ensemble_outputs(teachers, rest)
-    if specialist:
-        share_axes(next(iter(teachers)), run.folder / specialist.stage)
-        soft |= ensemble_outputs({run.folder / specialist.stage: 1.0}, goals)
-    return soft
 
 
 def _blend(hard: Array, weight: Array, soft: Array, trust: Array, share: float) -> tuple[Array, Array]:
@@ -63,7 +49,7 @@ class Lessons:
     run: Run
     rows: list[Row]
     #: Empty for a student trained with no teacher.
-    soft: dict[Ids, Soft]
+    soft: dict[Ids, Soft] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self.examples = [self.run.encoder(row) for row in self.rows]
@@ -73,9 +59,23 @@ class Lessons:
     def of(cls, run: Run, teachers: Mapping[Path, float]) -> "Lessons":
         """``teachers`` gives the folder of each network that teaches, and its say."""
         if not teachers:
-            return cls(run, labelled(run.corpus.train), {})
-        rows = transfer_rows(run)
-        return cls(run, rows, _soft_labels(run, teachers, rows))
+            return cls(run, labelled(run.corpus.train))
+        lessons = cls(run, transfer_rows(run))
+        lessons._ask(teachers)
+        return lessons
+
+    def _ask(self, teachers: Mapping[Path, float]) -> None:
+        specialist = self.run.recipe.goal_teacher
+        goals: list[Ids] = []
+        rest: list[Ids] = []
+        for row, example in zip(self.rows, self.examples, strict=True):
+            is_goal = row.kind in ("goal", "fragment") or row.source == RECOMBINED_GOALS
+            (goals if specialist and is_goal else rest).append(tuple(example.ids))
+        self.soft = ensemble_outputs(teachers, rest)
+        if specialist:
+            folder = self.run.folder / specialist.stage
+            share_axes(next(iter(teachers)), folder)
+            self.soft |= ensemble_outputs({folder: 1.0}, goals)
 
     def _taught(self, row: Row, example: Example, clean: Example, mend: Sequence[str]) -> Example:
         """A noisy copy keeps the teachers' verdicts on the clean text, but not those on each token."""

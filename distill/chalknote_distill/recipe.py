@@ -163,9 +163,12 @@ class Recipe(Settings, kw_only=True, frozen=True):
         ):
             raise ValueError("goal_teacher must name a teacher that goes on from the ensemble's first")
 
+    def _teacher(self, name: str | None) -> Teacher | None:
+        return next((teacher for teacher in self.teachers if teacher.name == name), None)
+
     def pass_before(self, teacher: Teacher) -> Teacher | None:
         """The teacher that this one goes on from, if it does."""
-        return next((other for other in self.teachers if other.name == teacher.encoder), None)
+        return self._teacher(teacher.encoder)
 
     @property
     def ensemble(self) -> list[Teacher]:
@@ -173,7 +176,7 @@ class Recipe(Settings, kw_only=True, frozen=True):
 
     @property
     def goal_teacher(self) -> Teacher | None:
-        return next((other for other in self.teachers if other.name == self.student.goal_teacher), None)
+        return self._teacher(self.student.goal_teacher)
 
     @property
     def says(self) -> dict[str, float]:
