@@ -37,7 +37,9 @@ def evaluate(run: Run) -> Path:
     stages = {name: stage for name, stage in stages.items() if run.has(stage)}
     # An early pass that teaches nothing is only a step towards the teacher that goes on from it.
     earlier = filter(None, map(run.recipe.pass_before, run.recipe.teachers))
-    steps = {teacher.stage for teacher in earlier if not teacher.weight}
+    steps = {
+        teacher.stage for teacher in earlier if not teacher.weight and teacher != run.recipe.goal_teacher
+    }
     model_of, says = cache(partial(stage_model, run)), run.recipe.says
     models: dict[str, Model] = {}
     for name, stage in stages.items():

@@ -9,6 +9,7 @@ from random import Random
 import numpy as np
 
 from chalknote.model import Array
+from chalknote_distill.hard_questions import thinned
 from chalknote_distill.noise import Noiser
 from chalknote_distill.recipe import Round
 from chalknote_distill.recombine import (
@@ -34,7 +35,7 @@ def transfer_rows(run: Run) -> list[Row]:
     any_kind = Recombiner(rows, noiser, seed).rows(student.recombined) if student.recombined else ()
     questions = questions_by_source(rows, student.recombined_questions, seed)
     goals = goals_by_source(rows, student.recombined_goals, noiser, seed)
-    known = [*rows, *new_rows(chain(any_kind, questions), rows)]
+    known = thinned(run, [*rows, *new_rows(chain(any_kind, questions), rows)], student.easy_questions)
     return [*known, *new_rows(goals, known, RECOMBINED_GOALS)]
 
 

@@ -78,9 +78,13 @@ class Teacher(Course, kw_only=True, frozen=True):
     encoder: str
     #: Lowest layers left as they are, with the embeddings. They then need no backward pass.
     frozen_layers: Annotated[int, Meta(ge=0)] = 0
+    #: A later pass keeps that of the first.
     dropout: Share = 0.0
     #: Its say in the ensemble. At 0 it is trained and reported, but has none.
     weight: Annotated[float, Meta(ge=0)] = 1.0
+    #: The share that it reads of the questions on whose concepts the student's starting bundle is sure
+    #: and right. They are most of the questions, and teach little.
+    easy_questions: Share = 1.0
 
     @property
     def stage(self) -> str:
@@ -121,8 +125,10 @@ class Student(Settings, kw_only=True, frozen=True):
     recombined_questions: dict[str, Count] = {}
     #: The same for goals. These rows have the source "recombined-goals".
     recombined_goals: dict[str, Count] = {}
-    #: A later pass of the ensemble's first teacher, which teaches goals in the ensemble's place. After a
-    #: round of new goals, the questions then need not be read again, which is most of the teachers' work.
+    #: As for a teacher, recombined questions included. The teachers need not read those left out.
+    easy_questions: Share = 1.0
+    #: Another pass of the ensemble's first teacher, which teaches goals in the ensemble's place. After a
+    #: round of new goals, the questions then need not be read again, and the other way about.
     goal_teacher: str | None = None
     #: The teachers' share of a target, where a row has a label too.
     soft_share: Share = 0.5
@@ -159,16 +165,23 @@ class Recipe(Settings, kw_only=True, frozen=True):
         if self.student.bundle_weight and not (self.teachers and self.student.bundle):
             raise ValueError("bundle_weight needs teachers, and a student that starts from a bundle")
         if self.student.goal_teacher and not (
-            self.goal_teacher and self.pass_before(self.goal_teacher) == self.ensemble[0]
+            self.goal_teacher
+            and self.goal_teacher not in self.ensemble[:1]
+            and self._first_pass(self.goal_teacher) in map(self._first_pass, self.ensemble[:1])
         ):
-            raise ValueError("goal_teacher must name a teacher that goes on from the ensemble's first")
-
-    def _teacher(self, name: str | None) -> Teacher | None:
-        return next((teacher for teacher in self.teachers if teacher.name == name), None)
+            raise ValueError("goal_teacher must name another pass of the ensemble's first teacher")
+        shares = [self.student.easy_questions, *(teacher.easy_questions for teacher in self.teachers)]
+        if min(shares) < 1 and not self.student.bundle:
+            raise ValueError("easy_questions needs a student that starts from a bundle")
 
     def pass_before(self, teacher: Teacher) -> Teacher | None:
         """The teacher that this one goes on from, if it does."""
-        return self._teacher(teacher.encoder)
+        earlier = self.teachers[: self.teachers.index(teacher)]
+        return next((other for other in earlier if other.name == teacher.encoder), None)
+
+    def _first_pass(self, teacher: Teacher) -> Teacher:
+        earlier = self.pass_before(teacher)
+        return self._first_pass(earlier) if earlier else teacher
 
     @property
     def ensemble(self) -> list[Teacher]:
@@ -176,7 +189,7 @@ class Recipe(Settings, kw_only=True, frozen=True):
 
     @property
     def goal_teacher(self) -> Teacher | None:
-        return self._teacher(self.student.goal_teacher)
+        return next((t for t in self.teachers if t.name == self.student.goal_teacher), None)
 
     @property
     def says(self) -> dict[str, float]:

@@ -42,11 +42,11 @@ def _save_compression(network: Network, sequences: Sequence[Ids], path: Path) ->
     _save((mean, axes / ((states - mean) @ axes).std()), path)
 
 
-def share_axes(teacher_folder: Path, later_pass: Path) -> None:
-    """Compress a later pass's states as its teacher's are, so that one student can imitate both."""
+def share_axes(teacher_folder: Path, other_pass: Path) -> None:
+    """Compress another pass's states as this teacher's are, so that one student can imitate both."""
     if accelerator().is_main_process:
-        (later_pass / "soft").mkdir(exist_ok=True)
-        shutil.copyfile(teacher_folder / "soft" / "axes.pt", later_pass / "soft" / "axes.pt")
+        (other_pass / "soft").mkdir(exist_ok=True)
+        shutil.copyfile(teacher_folder / "soft" / "axes.pt", other_pass / "soft" / "axes.pt")
 
 
 def _read_cache(folder: Path) -> dict[Ids, Soft]:

@@ -10,12 +10,12 @@ from chalknote.errors import ChalknoteError
 from chalknote_distill.lessons import Lessons
 from chalknote_distill.network import Network
 from chalknote_distill.objective import Objective
-from chalknote_distill.pruning import keep_layers, prune
-from chalknote_distill.recipe import START, Round
-from chalknote_distill.restore import restore
+from chalknote_distill.pruning import prune
+from chalknote_distill.recipe import Round
 from chalknote_distill.run import Run
+from chalknote_distill.start import start_stage
 from chalknote_distill.teacher import CHECKPOINT, finish
-from chalknote_distill.training import accelerator, fit, plan_batches
+from chalknote_distill.training import fit, plan_batches
 
 _IMPORTANCE_ROWS = 2000
 
@@ -25,31 +25,13 @@ def student_stage(run: Run, *, taught: bool = True, number: int | None = None) -
     return f"{'student' if taught else 'untaught'}-{number or len(run.recipe.student.rounds)}"
 
 
-def _start(run: Run) -> Path:
-    """The network that the first round takes up."""
-    student = run.recipe.student
-
-    def work(folder: Path) -> None:
-        torch.manual_seed(run.recipe.seed)
-        if run.starting_bundle:
-            network = restore(run.starting_bundle, student.dropout)
-        else:
-            network = Network.pretrained(student.encoder, run.tokenizer, student.dropout)
-        if student.layers is not None:
-            keep_layers(network, student.layers)
-        network.save(folder)
-
-    inputs = (run.stamp("vocabulary", "corpus"), student.layers, student.dropout, run.recipe.seed)
-    return run.stage(START, inputs, accelerator().on_main_process(work))
-
-
 def train_student(run: Run, *, taught: bool = True) -> None:
     """Train the student, or the same student with no teacher, to show what distilling gains."""
     recipe, student = run.recipe, run.recipe.student
     stamps = [(run.stamp(teacher.stage, "teacher"), teacher.weight) for teacher in recipe.ensemble if taught]
     if taught and recipe.goal_teacher:
         stamps.append((run.stamp(recipe.goal_teacher.stage, "teacher"), 1.0))
-    earlier = [_start(run)]
+    earlier = [start_stage(run)]
     teachers = {run.folder / stage: say for stage, say in recipe.says.items() if taught}
     # Its earlier selves hold what a bundle learnt from its own teachers, and they outvote a stray label.
     self_taught = taught and not teachers and run.starting_bundle

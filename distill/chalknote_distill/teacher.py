@@ -7,6 +7,7 @@ from pathlib import Path
 import msgspec
 import torch
 
+from chalknote_distill.hard_questions import thinned
 from chalknote_distill.network import Network
 from chalknote_distill.noise import Noiser
 from chalknote_distill.objective import Objective
@@ -36,6 +37,7 @@ def train_teacher(run: Run, teacher: Teacher) -> None:
     earlier = recipe.pass_before(teacher)
 
     def work(folder: Path) -> None:
+        read = thinned(run, rows, teacher.easy_questions)
         torch.manual_seed(recipe.seed)
         if earlier:
             network = Network.load(run.folder / earlier.stage)
@@ -47,14 +49,14 @@ def train_teacher(run: Run, teacher: Teacher) -> None:
             Objective(network, [run.encoder(row) for row in rows]),
             lambda random: [
                 run.encoder(noiser(row, random))
-                for row in rows
+                for row in read
                 for _ in range(teacher.readings(row.source, random))
             ],
             teacher,
             folder / CHECKPOINT,
             recipe.seed + (recipe.teachers.index(teacher) if earlier else 0),
         )
-        finish(network, rows, folder)
+        finish(network, read, folder)
 
     settings = msgspec.structs.replace(teacher, weight=1.0)
     origin = run.stamp(earlier.stage, "teacher") if earlier else run.stamp("vocabulary", "corpus")

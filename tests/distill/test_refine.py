@@ -116,9 +116,17 @@ def test_a_goal_teacher_reads_the_goals_and_the_ensemble_the_rest(distill, finis
     assert card.count("| teaches goals |") == card.count("| Recombined from") == 1
 
 
-def test_a_goal_teacher_must_go_on_from_the_first_teacher(distill, finished, tiny_encoder, tmp_path):
+def test_a_goal_teacher_must_be_a_pass_of_the_first_teacher(distill, finished, tiny_encoder, tmp_path):
     recipe = with_goal_teacher(refining(finished / "out", tmp_path), tiny_encoder, tiny_encoder)
     assert "goal_teacher must" in distill("corpus", tmp_path / "run", recipe=recipe, succeeds=False)
+
+
+def test_the_first_teacher_may_go_on_from_the_goal_teacher(finished, tiny_encoder, tmp_path):
+    recipe = with_goal_teacher(refining(finished / "out", tmp_path), tiny_encoder, "new")
+    text = recipe.read_text().replace("weight = 0,", "").replace('name = "new",', 'name = "new", weight = 0,')
+    recipe.write_text(text.replace('goal_teacher = "goals"', 'goal_teacher = "new"'))
+    settings = read_recipe(recipe, Recipe)
+    assert settings.pass_before(settings.ensemble[0]) == settings.goal_teacher
 
 
 def test_falling_all_the_way_back_gives_the_starting_weights_unless_pruned(distill, finished, tmp_path):
