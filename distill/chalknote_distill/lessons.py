@@ -72,11 +72,15 @@ class Lessons:
         for row, example in zip(self.rows, self.examples, strict=True):
             is_goal = row.kind in ("goal", "fragment") or row.source == RECOMBINED_GOALS
             (goals if specialist and is_goal else rest).append(tuple(example.ids))
+        if not specialist:
+            self.soft = ensemble_outputs(teachers, rest)
+            return
+        first, folder = next(iter(teachers)), self.run.folder / specialist.stage
+        # Whichever of the two has read before lends its axes to the other.
+        share_axes(folder, first)
         self.soft = ensemble_outputs(teachers, rest)
-        if specialist:
-            folder = self.run.folder / specialist.stage
-            share_axes(next(iter(teachers)), folder)
-            self.soft |= ensemble_outputs({folder: 1.0}, goals)
+        share_axes(first, folder)
+        self.soft |= ensemble_outputs({folder: 1.0}, goals)
 
     def _taught(self, row: Row, example: Example, clean: Example, mend: Sequence[str]) -> Example:
         """A noisy copy keeps the teachers' verdicts on the clean text, but not those on each token."""

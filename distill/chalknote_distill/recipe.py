@@ -166,8 +166,8 @@ class Recipe(Settings, kw_only=True, frozen=True):
             raise ValueError("bundle_weight needs teachers, and a student that starts from a bundle")
         if self.student.goal_teacher and not (
             self.goal_teacher
-            and self.goal_teacher not in self.ensemble[:1]
-            and self._first_pass(self.goal_teacher) in map(self._first_pass, self.ensemble[:1])
+            and self.goal_teacher != self.ensemble[0]
+            and self._first_pass(self.goal_teacher) == self._first_pass(self.ensemble[0])
         ):
             raise ValueError("goal_teacher must name another pass of the ensemble's first teacher")
         shares = [self.student.easy_questions, *(teacher.easy_questions for teacher in self.teachers)]
@@ -189,7 +189,7 @@ class Recipe(Settings, kw_only=True, frozen=True):
 
     @property
     def goal_teacher(self) -> Teacher | None:
-        return next((t for t in self.teachers if t.name == self.student.goal_teacher), None)
+        return next((other for other in self.teachers if other.name == self.student.goal_teacher), None)
 
     @property
     def says(self) -> dict[str, float]:

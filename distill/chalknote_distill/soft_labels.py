@@ -44,9 +44,11 @@ def _save_compression(network: Network, sequences: Sequence[Ids], path: Path) ->
 
 def share_axes(teacher_folder: Path, other_pass: Path) -> None:
     """Compress another pass's states as this teacher's are, so that one student can imitate both."""
-    if accelerator().is_main_process:
-        (other_pass / "soft").mkdir(exist_ok=True)
-        shutil.copyfile(teacher_folder / "soft" / "axes.pt", other_pass / "soft" / "axes.pt")
+    source, copy = (folder / "soft" / "axes.pt" for folder in (teacher_folder, other_pass))
+    # A pass that has axes keeps them, since its cached states lie along them.
+    if accelerator().is_main_process and source.exists() and not copy.exists():
+        copy.parent.mkdir(exist_ok=True)
+        shutil.copyfile(source, copy)
 
 
 def _read_cache(folder: Path) -> dict[Ids, Soft]:

@@ -116,6 +116,23 @@ def test_a_goal_teacher_reads_the_goals_and_the_ensemble_the_rest(distill, finis
     assert card.count("| teaches goals |") == card.count("| Recombined from") == 1
 
 
+def test_a_new_first_teacher_takes_the_axes_of_the_cached_goals(distill, finished, tiny_encoder, tmp_path):
+    recipe, run = (
+        with_goal_teacher(refining(finished / "out", tmp_path), tiny_encoder, "new"),
+        tmp_path / "run",
+    )
+    for command in ("corpus", "teacher", "student"):
+        distill(command, run, recipe=recipe)
+    axes = (run / "teacher-goals" / "soft" / "axes.pt").read_bytes()
+    later = '{ name = "later", encoder = "goals", epochs = 1, learning_rate = 1e-3 },\n    ]\n    [student]'
+    text = recipe.read_text().replace('name = "new",', 'name = "new", weight = 0,')
+    recipe.write_text(text.replace("]\n    [student]", later))
+    distill("teacher", run, "later", recipe=recipe)
+    distill("student", run, recipe=recipe)
+    for stage in ("teacher-goals", "teacher-later"):
+        assert (run / stage / "soft" / "axes.pt").read_bytes() == axes
+
+
 def test_a_goal_teacher_must_be_a_pass_of_the_first_teacher(distill, finished, tiny_encoder, tmp_path):
     recipe = with_goal_teacher(refining(finished / "out", tmp_path), tiny_encoder, tiny_encoder)
     assert "goal_teacher must" in distill("corpus", tmp_path / "run", recipe=recipe, succeeds=False)
